@@ -1,0 +1,1 @@
+"""What is measured in a video: interest points, their descriptors and their words."""

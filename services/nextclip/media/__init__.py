@@ -1,0 +1,1 @@
+"""Video files. Only this package knows about timestamps, rotation and codecs."""

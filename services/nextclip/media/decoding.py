@@ -1,0 +1,150 @@
+"""Decodes a file into the frames that a player shows: in its order, upright, with square pixels."""
+
+import contextlib
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Literal
+
+import av
+import numpy as np
+from av.container import InputContainer
+from av.stream import Disposition
+from av.video.reformatter import VideoReformatter
+from av.video.stream import VideoStream
+
+from al_core.arrays import Bytes
+from nextclip.model.errors import UnreadableVideo
+
+MOST_FRAMES = 5_000_000
+MOST_PIXELS = 8192 * 8192
+_MOST_DAMAGE = 0.1  # the share of packets that may fail; a player skips them too
+_NOT_VIDEO = {"concat", "dash", "hls", "tty"}  # playlists, and text that FFmpeg would draw
+
+
+@dataclass(frozen=True)
+class Orientation:
+    """How a stored picture becomes the one shown."""
+
+    width: int
+    height: int
+    """Of the picture as shown."""
+    transposed: bool
+    flip_x: bool
+    flip_y: bool
+
+    @staticmethod
+    def of(frame: av.VideoFrame, stream: VideoStream) -> "Orientation":
+        shape = stream.sample_aspect_ratio
+        width, height = max(round(frame.width * (float(shape) if shape else 1)), 1), frame.height
+        matrix = frame.side_data.get("DISPLAYMATRIX")
+        # The display matrix sends a stored (p, q) to (a p + c q, b p + d q).
+        a, b, _, c, d = np.frombuffer(bytes(matrix), np.int32)[:5].tolist() if matrix else (1, 0, 0, 0, 1)
+        if abs(b) > abs(a):
+            return Orientation(height, width, transposed=True, flip_x=c < 0, flip_y=b < 0)
+        return Orientation(width, height, transposed=False, flip_x=a < 0, flip_y=d < 0)
+
+
+class Scaler:
+    """Makes upright pictures of one size from decoded frames."""
+
+    def __init__(
+        self, shown: Orientation, size: tuple[int, int], colours: Literal["gray", "rgb24", "bgr24"]
+    ) -> None:
+        self._shown = shown
+        self._width, self._height = size[::-1] if shown.transposed else size
+        self._colours = colours
+        self._reformatter = VideoReformatter()
+
+    def __call__(self, frame: av.VideoFrame) -> Bytes:
+        scaled = self._reformatter.reformat(
+            frame, self._width, self._height, self._colours, interpolation="AREA", threads=1
+        )
+        picture = scaled.to_ndarray()
+        if self._shown.transposed:
+            picture = picture.swapaxes(0, 1)
+        flipped = picture[:: -1 if self._shown.flip_y else 1, :: -1 if self._shown.flip_x else 1]
+        return np.ascontiguousarray(flipped, np.uint8)
+
+
+@dataclass(frozen=True)
+class Frame:
+    index: int
+    seconds: float
+    """When it appears, counted from the first frame."""
+    until: float
+    """When it would give way, were it the last."""
+    stored: av.VideoFrame
+    """Pass this to a `Scaler`."""
+    shown: Orientation
+
+
+@contextlib.contextmanager
+def open_video(path: Path, threads: int = 1) -> Iterator[tuple[InputContainer, VideoStream]]:
+    """The file's main video stream. Whatever goes wrong with the file becomes `UnreadableVideo`."""
+    try:
+        size = path.stat().st_size
+        if size == 0:
+            raise UnreadableVideo("the file is empty")
+        # The whitelist keeps a playlist under a video's name from reaching the network.
+        with av.open(path.absolute(), "r", container_options={"protocol_whitelist": "file"}) as container:
+            streams = [s for s in container.streams.video if not s.disposition & Disposition.attached_pic]
+            if container.format.name in _NOT_VIDEO:
+                raise UnreadableVideo("it is a playlist or text, not a video")
+            if not streams:
+                raise UnreadableVideo(
+                    "it holds sound only" if container.streams.audio else "it holds no video"
+                )
+            stream = max(streams, key=lambda s: bool(s.disposition & Disposition.default))
+            _check(stream, size)
+            stream.cctx.thread_count = threads
+            stream.cctx.thread_type = "AUTO"
+            yield container, stream
+    except av.FFmpegError as error:
+        raise UnreadableVideo(f"it cannot be decoded ({error.strerror})") from error
+    except OSError as error:
+        raise UnreadableVideo(f"it cannot be read ({error.strerror})") from error
+
+
+def _check(stream: VideoStream, file_size: int) -> None:
+    if stream.cctx is None:
+        raise UnreadableVideo("there is no decoder for its codec")
+    if stream.cctx.width * stream.cctx.height > MOST_PIXELS:
+        raise UnreadableVideo(f"its pictures have more than {MOST_PIXELS:,} pixels")
+    index = stream.index_entries
+    if len(index) and index[len(index) - 1].pos >= file_size:
+        raise UnreadableVideo("the file is cut short; is it still being copied?")
+
+
+def frames(path: Path, threads: int = 1) -> Iterator[Frame]:
+    """Every frame, in presentation order. There is at least one, or `UnreadableVideo` is raised."""
+    with open_video(path, threads) as (container, stream):
+        usual = 1 / float(stream.guessed_rate or 25)
+        shown: Orientation | None = None
+        origin, seconds, until = 0.0, -1.0, 0.0
+        for index, stored in enumerate(_decoded(container, stream)):
+            if index == MOST_FRAMES:
+                raise UnreadableVideo(f"it has more than {MOST_FRAMES:,} frames; split it")
+            if shown is None:
+                shown, origin = Orientation.of(stored, stream), stored.time or 0.0
+            # Raw streams have no timestamps, and joined recordings start theirs again.
+            stamped = None if stored.time is None else stored.time - origin
+            seconds = stamped if stamped is not None and stamped > seconds else until
+            until = seconds + (float(stored.duration * float(stream.time_base)) or usual)
+            yield Frame(index, seconds, until, stored, shown)
+        if shown is None:
+            raise UnreadableVideo("none of its frames can be decoded")
+
+
+def _decoded(container: InputContainer, stream: VideoStream) -> Iterator[av.VideoFrame]:
+    good = damaged = 0
+    for packet in container.demux(stream):
+        try:
+            decoded = packet.decode()
+        except av.InvalidDataError:
+            damaged += good > 0  # a broadcast recording starts with packets that cannot be used
+            continue
+        good += len(decoded)
+        yield from decoded
+    if damaged > _MOST_DAMAGE * (good + damaged):
+        raise UnreadableVideo(f"it is damaged: {damaged} of {good + damaged} frames cannot be decoded")

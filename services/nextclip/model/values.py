@@ -1,0 +1,187 @@
+"""The values that users send and receive.
+
+Frames are 0-based and counted from the start of the video; spans are half-open. Boxes are in pixels
+of the picture as a player shows it.
+"""
+
+import math
+import operator
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import datetime
+from typing import NamedTuple, SupportsIndex
+
+from nextclip.model.errors import InvalidArgument
+
+
+class Box(NamedTuple):
+    x: float
+    y: float
+    w: float
+    h: float
+
+    @staticmethod
+    def of(numbers: Sequence[float]) -> "Box":
+        """A box from any four numbers, provided that they make one."""
+        try:
+            box = Box(*(float(number) for number in numbers))
+        except (TypeError, ValueError):
+            raise InvalidArgument(f"A box is four numbers (x, y, w, h), not {numbers!r}.") from None
+        if not all(map(math.isfinite, box)) or box.w <= 0 or box.h <= 0:
+            raise InvalidArgument(f"The box {box} needs finite numbers, and a width and height above 0.")
+        return box
+
+    def __str__(self) -> str:
+        return "({:g}, {:g}, {:g}, {:g})".format(*self)
+
+
+def frame_number(value: SupportsIndex) -> int:
+    try:
+        return operator.index(value)
+    except TypeError:
+        raise InvalidArgument(f"A frame is a whole number, not {value!r}.") from None
+
+
+@dataclass(frozen=True, init=False)
+class Action:
+    """One instance of a label: the frames from `start_frame` up to, but not including, `end_frame`."""
+
+    start_frame: int
+    end_frame: int
+    box: Box | None
+
+    def __init__(self, start_frame: int, end_frame: int, box: Sequence[float] | None = None) -> None:
+        object.__setattr__(self, "start_frame", frame_number(start_frame))
+        object.__setattr__(self, "end_frame", frame_number(end_frame))
+        object.__setattr__(self, "box", None if box is None else Box.of(box))
+        if self.end_frame <= self.start_frame:
+            raise InvalidArgument(
+                f"The span {start_frame}:{end_frame} holds no frame: its end is the frame after its last."
+            )
+
+
+@dataclass(frozen=True)
+class Detection:
+    """An action that the detector believes in. It is never a label until someone sends it back as one."""
+
+    label: str
+    start_frame: int
+    end_frame: int
+    box: Box | None
+    score: float
+    """From 0 to 1, comparable across videos."""
+
+
+@dataclass(frozen=True)
+class Task:
+    """A clip that one annotator holds until `expire_time`."""
+
+    id: str
+    video: str
+    start_frame: int
+    end_frame: int
+    labels: tuple[str, ...]
+    suggestions: tuple[Detection, ...]
+    reason: str
+    annotator: str
+    expire_time: datetime
+    version: int
+    """The project version that the detector behind this choice had learned from."""
+    lag: int
+    """How many versions newer the labels or the pool were when the task was handed out."""
+
+
+@dataclass(frozen=True)
+class Annotation:
+    """One answer, as it was given: every action of `label` in the frames watched."""
+
+    id: int
+    video: str
+    label: str
+    watched_start: int
+    watched_end: int
+    actions: tuple[Action, ...]
+    annotator: str
+    create_time: datetime
+    withdrawn: bool
+    conflict: bool
+    """It came after its lease ran out, and differs from an answer given meanwhile."""
+
+
+@dataclass(frozen=True)
+class Receipt:
+    """Proof that a change is stored."""
+
+    version: int
+    """A ranking of this version or later has learned from the change."""
+    annotations: tuple[Annotation, ...]
+
+
+@dataclass(frozen=True)
+class Watched:
+    """What holds now for one label in one unbroken stretch of watched frames."""
+
+    video: str
+    label: str
+    watched_start: int
+    watched_end: int
+    whole_video: bool
+    actions: tuple[Action, ...]
+
+
+@dataclass(frozen=True)
+class Video:
+    id: str
+    """The SHA-256 of its content."""
+    name: str
+    other_names: tuple[str, ...]
+    path: str
+    """Where it was last seen, on the machine of whoever added it."""
+    frames: int
+    width: int
+    height: int
+    seconds: float
+
+
+@dataclass(frozen=True)
+class SkippedFile:
+    path: str
+    reason: str
+
+
+@dataclass(frozen=True)
+class AddReport:
+    added: tuple[str, ...]
+    """Names of the files whose content was new."""
+    known: tuple[str, ...]
+    """Names of the files whose content the project already had."""
+    skipped: tuple[SkippedFile, ...]
+
+
+@dataclass(frozen=True)
+class Progress:
+    stage: str
+    done: float
+    total: float
+
+
+@dataclass(frozen=True)
+class LabelStatus:
+    label: str
+    actions: int
+    labelled_clips: int
+    unlabelled_clips: int
+    seconds_watched: float
+
+
+@dataclass(frozen=True)
+class Status:
+    version: int
+    videos: int
+    clips: int
+    seconds: float
+    unfinished_videos: int
+    """Decoded, but not in the pool yet: indexing is under way, or was interrupted."""
+    leased_clips: int
+    pending_jobs: int
+    labels: tuple[LabelStatus, ...]
