@@ -12,6 +12,7 @@ Ints = NDArray[np.signedinteger[Any]]
 Floats = NDArray[np.floating[Any]]
 
 _Function = TypeVar("_Function", bound=Callable[..., Any])
+_Array = TypeVar("_Array", bound=NDArray[Any])
 
 
 def kernel(function: _Function) -> _Function:
@@ -28,3 +29,12 @@ def kernel(function: _Function) -> _Function:
 def offsets(lengths: Ints | list[int]) -> Ints:
     """Where each run starts when runs of these lengths are laid end to end, and where the last ends."""
     return np.concatenate([[0], np.cumsum(lengths)]).astype(np.int64)
+
+
+def read_only(array: _Array) -> _Array:
+    """Lock an array that will be shared.
+
+    Nothing can then change it by mistake, and a kernel compiled for it also serves its copy in Ray.
+    """
+    array.flags.writeable = False
+    return array

@@ -1,0 +1,1 @@
+"""Strategies: rules that rank the unlabelled clips."""

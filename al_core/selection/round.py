@@ -1,0 +1,54 @@
+"""What a strategy is asked, and what it answers."""
+
+import itertools
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from al_core.arrays import Bools
+from al_core.examples import Example
+from al_core.selection.pool import Pool
+
+
+@dataclass(frozen=True)
+class LabelState:
+    name: str
+    examples: Sequence[Example]
+    unlabelled: Bools
+    """(clips,): which clips of the pool have not been watched to the end for this label."""
+
+    @property
+    def has_positive(self) -> bool:
+        return any(example.actions for example in self.examples)
+
+
+@dataclass(frozen=True)
+class Round:
+    pool: Pool
+    labels: Sequence[LabelState]
+    """The labels that the annotator will look for in one viewing."""
+    leased: Bools
+    """(clips,): which clips someone is watching now. They are ranked too, as they may come back."""
+    depth: int
+    """How many picks are wanted. A strategy returns fewer only if no more clips are unlabelled."""
+    rng: np.random.Generator
+
+
+@dataclass(frozen=True)
+class Pick:
+    clip: int
+    """Its place in the pool."""
+    reason: str
+
+
+Strategy = Callable[[Round], list[Pick]]
+
+
+def in_turns(rankings: Iterable[Sequence[Pick]], depth: int) -> list[Pick]:
+    """One ranking from several, which take turns to pick."""
+    merged: dict[int, Pick] = {}
+    for pick in itertools.chain.from_iterable(itertools.zip_longest(*rankings)):
+        if pick is not None:
+            merged.setdefault(pick.clip, pick)
+    return list(merged.values())[:depth]

@@ -1,0 +1,17 @@
+"""The table of strategies. They are loaded on use, so that checking a name does not import Numba."""
+
+import pkgutil
+from typing import TYPE_CHECKING, cast
+
+if TYPE_CHECKING:
+    from al_core.selection.round import Strategy
+
+STRATEGIES = {
+    "auto": "al_core.selection.lookahead:lookahead",
+    "lookahead": "al_core.selection.lookahead:lookahead",
+    "random": "al_core.selection.at_random:at_random",
+}
+
+
+def load_strategy(name: str) -> "Strategy":
+    return cast("Strategy", pkgutil.resolve_name(STRATEGIES[name]))
