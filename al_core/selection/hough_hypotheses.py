@@ -89,9 +89,9 @@ def changes(
                     entries[entry_total, axis + 1] = shifts[entry, axis]
                 entry_total += new_top[word]
                 entry_counts[hypothesis] += new_top[word]
-        for word in range(len(top)):
-            if new_top[word] != top[word]:
-                moves[move_total] = word if new_top[word] else ~word
+        for moved in range(len(top)):
+            if new_top[moved] != top[moved]:
+                moves[move_total] = moved if new_top[moved] else ~moved
                 move_total += 1
                 move_counts[hypothesis] += 1
     return move_counts, moves[:move_total].copy(), entry_counts, entries[:entry_total].copy()

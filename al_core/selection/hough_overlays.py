@@ -53,7 +53,7 @@ def pack(hypotheses: Hypotheses, top: Bools, size: int) -> tuple[list[Overlays],
         )
         for start in range(0, len(distinct), size)
     ]
-    return [Overlays(*map(read_only, fields)) for fields in packs], overlay_of
+    return [Overlays._make(map(read_only, fields)) for fields in packs], overlay_of
 
 
 @kernel

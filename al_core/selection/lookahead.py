@@ -58,7 +58,7 @@ class HoughLookahead:
 
 
 def best_hypotheses(clips: Ints, values: Floats) -> Ints:
-    """Each clip's best hypothesis (equations 3.1 to 3.3), the best clip's first; ties go to the earlier clip."""
+    """Each clip's best hypothesis (equations 3.1 to 3.3), best first; ties go to the earlier clip."""
     order = np.lexsort((clips, -values.round(_TIE_DIGITS)))
     _, firsts = np.unique(clips[order], return_index=True)
     return order[np.sort(firsts)]

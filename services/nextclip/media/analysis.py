@@ -14,7 +14,7 @@ from nextclip.media.decoding import Scaler, frames
 from nextclip.media.shots import ClipCutter
 from nextclip.model.timeline import Timeline
 
-_BATCH_FRAMES = 600
+_BATCH_FRAMES = 300
 
 
 @dataclass(frozen=True)
@@ -25,15 +25,15 @@ class Analysis:
     points: int
 
 
-def analyse(path: Path, keep: Callable[[InterestPoints], object], threads: int = 1) -> Analysis:
-    """Hand the video's interest points to `keep` a batch at a time, so that memory stays flat."""
+def analyse(path: Path, keep: Callable[[InterestPoints, float], object], threads: int = 1) -> Analysis:
+    """Hand `keep` the interest points a batch at a time, so that memory stays flat, and the share done."""
     clock, cutter = WorkingClock(), ClipCutter()
     seconds, ticks = array("d"), array("i")
     points = 0
 
     def hand_over() -> int:
         batch = finder.take()
-        keep(batch)
+        keep(batch, frame.share)
         return len(batch)
 
     for frame in frames(path, threads):

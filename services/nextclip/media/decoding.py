@@ -1,6 +1,7 @@
 """Decodes a file into the frames that a player shows: in its order, upright, with square pixels."""
 
 import contextlib
+import math
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
@@ -74,6 +75,8 @@ class Frame:
     """When it appears, counted from the first frame."""
     until: float
     """When it would give way, were it the last."""
+    share: float
+    """Roughly how much of the file lies before it, for progress bars."""
     stored: av.VideoFrame
     """Pass this to a `Scaler`."""
     shown: Orientation
@@ -120,6 +123,7 @@ def frames(path: Path, threads: int = 1) -> Iterator[Frame]:
     """Every frame, in presentation order. There is at least one, or `UnreadableVideo` is raised."""
     with open_video(path, threads) as (container, stream):
         usual = 1 / float(stream.guessed_rate or 25)
+        duration = container.duration / av.time_base if container.duration else math.inf
         shown: Orientation | None = None
         origin, seconds, until = 0.0, -1.0, 0.0
         for index, stored in enumerate(_decoded(container, stream)):
@@ -131,7 +135,7 @@ def frames(path: Path, threads: int = 1) -> Iterator[Frame]:
             stamped = None if stored.time is None else stored.time - origin
             seconds = stamped if stamped is not None and stamped > seconds else until
             until = seconds + (float(stored.duration * float(stream.time_base)) or usual)
-            yield Frame(index, seconds, until, stored, shown)
+            yield Frame(index, seconds, until, min(seconds / duration, 1), stored, shown)
         if shown is None:
             raise UnreadableVideo("none of its frames can be decoded")
 

@@ -71,8 +71,22 @@ class Unavailable(NextclipError):
     exit_code = 9
 
 
+class Unauthenticated(NextclipError):
+    """The server needs a token, and got none that it knows."""
+
+    status = "UNAUTHENTICATED"
+    exit_code = 10
+
+
+class PermissionDenied(NextclipError):
+    """The token does not allow this."""
+
+    status = "PERMISSION_DENIED"
+    exit_code = 11
+
+
 def did_you_mean(name: str, known: Iterable[str]) -> str:
     """A sentence to append that offers the closest known name, or nothing."""
     by_folded = {other.casefold(): other for other in known}
-    close = difflib.get_close_matches(name.casefold(), by_folded, n=1)
+    close = difflib.get_close_matches(name.casefold(), by_folded, n=1, cutoff=0.7)
     return f" Did you mean {by_folded[close[0]]!r}?" if close else ""

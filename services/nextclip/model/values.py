@@ -21,7 +21,7 @@ class Box(NamedTuple):
     h: float
 
     @staticmethod
-    def of(numbers: Sequence[float]) -> "Box":
+    def of(numbers: Sequence[float | str]) -> "Box":
         """A box from any four numbers, provided that they make one."""
         try:
             box = Box(*(float(number) for number in numbers))
@@ -163,25 +163,3 @@ class Progress:
     stage: str
     done: float
     total: float
-
-
-@dataclass(frozen=True)
-class LabelStatus:
-    label: str
-    actions: int
-    labelled_clips: int
-    unlabelled_clips: int
-    seconds_watched: float
-
-
-@dataclass(frozen=True)
-class Status:
-    version: int
-    videos: int
-    clips: int
-    seconds: float
-    unfinished_videos: int
-    """Decoded, but not in the pool yet: indexing is under way, or was interrupted."""
-    leased_clips: int
-    pending_jobs: int
-    labels: tuple[LabelStatus, ...]

@@ -1,0 +1,3 @@
+from nextclip.cli.main import main
+
+main()

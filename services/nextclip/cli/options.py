@@ -1,0 +1,42 @@
+"""The options that commands share, and the project that they lead to."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+import nextclip
+from nextclip.model.errors import InvalidArgument
+
+ProjectOption = Annotated[
+    Path | None,
+    typer.Option(
+        "--project", "-p", metavar="DIR", help="The project's folder.", show_default="nextclip-project"
+    ),
+]
+ServerOption = Annotated[
+    str | None,
+    typer.Option(
+        "--server", "-s", metavar="ADDRESS", help="Call a running server instead, such as localhost:50051."
+    ),
+]
+JsonOption = Annotated[bool, typer.Option("--json", help="Print the result as JSON.")]
+AnnotatorOption = Annotated[str, typer.Option(metavar="NAME", help="Who is labelling.", show_default=False)]
+LabelFilter = Annotated[str, typer.Option("--label", "-l", help="Only this label.", show_default=False)]
+
+
+def reach(project: Path | None, server: str | None, create: bool = False) -> nextclip.Project:
+    """A mistyped folder is an error, not a new project, unless the command is one that may `create` it."""
+    from nextclip.model.settings import load_settings
+
+    if project and server:
+        raise InvalidArgument("Give either --project or --server, not both.")
+    settings = load_settings(project=project, server=server)
+    if settings.server and not project:
+        return nextclip.connect(
+            settings.server, token=settings.token.get_secret_value() if settings.token else None
+        )
+    from nextclip.client.local import LocalBackend
+    from nextclip.operations.workspace import Workspace
+
+    return nextclip.Project(LocalBackend(Workspace(settings, create)))

@@ -1,0 +1,60 @@
+"""Prints results for people and for programs. Users' text is never read as markup."""
+
+import contextlib
+import dataclasses
+import json
+from collections.abc import Iterable, Sequence
+from datetime import datetime
+from typing import Any
+
+import rich.box
+from rich.console import Console
+from rich.table import Table
+
+from nextclip.model.values import Action, Detection
+
+
+def _console(stderr: bool = False) -> Console:
+    console = Console(stderr=stderr, markup=False, highlight=False, emoji=False)
+    if not console.is_terminal:
+        console.width = 1000  # a row stays on one line for grep
+    return console
+
+
+def say(text: str = "", style: str | None = None) -> None:
+    _console().print(text, style=style, soft_wrap=True)
+
+
+def note(text: str, style: str | None = None) -> None:
+    """For the person watching, not for the pipe."""
+    _console(stderr=True).print(text, style=style, soft_wrap=True)
+
+
+def working(text: str) -> contextlib.AbstractContextManager[object]:
+    return _console(stderr=True).status(text)
+
+
+def print_json(value: object) -> None:
+    def plain(item: Any) -> object:
+        return item.isoformat() if isinstance(item, datetime) else dataclasses.asdict(item)
+
+    print(json.dumps(value, default=plain, indent=2))
+
+
+def print_table(headings: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
+    table = Table(box=rich.box.SIMPLE_HEAD, show_edge=False, pad_edge=False)
+    for heading in headings:
+        table.add_column(heading, overflow="fold")
+    for row in rows:
+        table.add_row(*map(str, row))
+    _console().print(table)
+
+
+def as_span(action: Action | Detection) -> str:
+    """In the form that `nextclip annotate` reads."""
+    box = "@{:g},{:g},{:g},{:g}".format(*action.box) if action.box else ""
+    return f"{action.start_frame}:{action.end_frame}{box}"
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"

@@ -1,0 +1,1 @@
+"""The Python client: one class, whether the project is in this process or behind a server."""

@@ -1,0 +1,32 @@
+"""A project in this process."""
+
+from collections.abc import Callable, Sequence
+from pathlib import Path
+
+from nextclip.media.files import StrPath, content_id
+from nextclip.model.calls import Request, Response
+from nextclip.model.values import AddReport, Progress
+from nextclip.operations.dispatch import perform
+from nextclip.operations.workspace import Workspace
+
+
+class LocalBackend:
+    def __init__(self, workspace: Workspace) -> None:
+        self._workspace = workspace
+
+    def call(self, request: Request[Response]) -> Response:
+        return perform(self._workspace, request)
+
+    def add(self, paths: Sequence[StrPath], on_progress: Callable[[Progress], None]) -> AddReport:
+        from nextclip.operations.adding import add_paths
+
+        self._workspace.check_open()
+        return add_paths(self._workspace, paths, on_progress)
+
+    def offer(self, path: Path) -> str:
+        video_id = content_id(path)
+        self._workspace.offered[video_id] = path
+        return video_id
+
+    def close(self) -> None:
+        self._workspace.close()

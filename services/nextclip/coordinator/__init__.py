@@ -1,0 +1,1 @@
+"""Owns the master detector, and turns each change to the labels into a new ranking."""

@@ -1,0 +1,1 @@
+"""File formats for labels. Their own conventions stop at this package."""

@@ -1,0 +1,1 @@
+"""The message queue between the gateways and the coordinator."""

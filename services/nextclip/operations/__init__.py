@@ -1,0 +1,1 @@
+"""What a user can do, written once for every front."""

@@ -1,0 +1,72 @@
+"""Runs one stage of indexing on every core, with progress, and stops promptly when interrupted."""
+
+import queue
+import threading
+from collections.abc import Callable, Iterator, Mapping
+from concurrent.futures import CancelledError, Future, ThreadPoolExecutor
+from typing import TypeVar
+
+from threadpoolctl import threadpool_limits
+
+from nextclip.model.errors import Unavailable, UnreadableVideo
+from nextclip.model.values import Progress
+from nextclip.operations.workspace import Workspace
+
+Item = TypeVar("Item")
+Result = TypeVar("Result")
+OnProgress = Callable[[Progress], None]
+Share = Callable[[float], None]
+"""Takes the share of an item that is done. It raises if the stage has been interrupted."""
+
+_REPORT_SECONDS = 0.2
+
+
+def in_parallel(
+    workspace: Workspace,
+    stage: str,
+    sizes: Mapping[Item, int],
+    work: Callable[[Item, Share], Result],
+    on_progress: OnProgress,
+) -> Iterator[tuple[Item, Result | UnreadableVideo]]:
+    """Each item with its result, or with why its file is bad, as soon as it is done."""
+    if not sizes:
+        return
+    stopping = threading.Event()
+    under_way: dict[Item, float] = {}
+    finished: queue.SimpleQueue[Future[tuple[Item, Result | UnreadableVideo]]] = queue.SimpleQueue()
+
+    def run(item: Item) -> tuple[Item, Result | UnreadableVideo]:
+        def share(done: float) -> None:
+            if stopping.is_set():
+                raise CancelledError
+            under_way[item] = done * sizes[item]
+
+        try:
+            return item, work(item, share)
+        except UnreadableVideo as error:
+            return item, error
+        except OSError as error:
+            raise Unavailable(
+                f"Indexing stopped, and will go on from here when run again: {error}"
+            ) from error
+
+    done, total, left = 0, sum(sizes.values()), len(sizes)
+    threads = ThreadPoolExecutor(workspace.settings.workers, thread_name_prefix="nextclip-index")
+    try:
+        with threadpool_limits(1):  # the items are the parallelism
+            for item in sizes:
+                threads.submit(run, item).add_done_callback(finished.put)
+            while left:
+                workspace.check_open()
+                on_progress(Progress(stage, done + sum(under_way.copy().values()), total))
+                try:
+                    item, result = finished.get(timeout=_REPORT_SECONDS).result()
+                except queue.Empty:
+                    continue
+                under_way.pop(item, None)
+                done, left = done + sizes[item], left - 1
+                yield item, result
+        on_progress(Progress(stage, total, total))
+    finally:
+        stopping.set()
+        threads.shutdown(cancel_futures=True)

@@ -1,0 +1,104 @@
+"""Hands out clips from the newest ranking, and takes them back."""
+
+from sqlalchemy import Connection
+
+from al_core.selection.strategies import STRATEGIES
+from nextclip.model.calls import Done
+from nextclip.model.errors import InvalidArgument, NextclipError, NotReady, PoolExhausted, did_you_mean
+from nextclip.model.limits import MOST_LABELS, MOST_TASKS, check_count, check_label, check_name
+from nextclip.model.requests import ReleaseRequest, SelectRequest, SkipRequest, Tasks
+from nextclip.operations.workspace import Workspace
+from nextclip.store import progress, rankings, tasks, versions
+from nextclip.store.repeats import Repeat
+
+_POLL_SECONDS = 0.025
+
+
+def select(workspace: Workspace, request: SelectRequest) -> Tasks:
+    labels, count, strategy = _checked(request)
+    annotator = check_name(request.annotator, "annotator")
+    repeat = Repeat(request.request_id, request)
+    wanted = request.min_version
+    while True:
+        with workspace.database.write(durable=False) as db:
+            if earlier := repeat.earlier_result(db):
+                return _tasks(db, earlier)
+            newest = versions.last_change(db, labels)
+            wanted = newest if wanted is None else min(wanted, newest)
+            ranking = rankings.use(db, labels, strategy)
+            if ranking.version is not None and ranking.version >= wanted:
+                picks = rankings.free_clips(db, ranking, count)
+                if len(picks) == count or (picks and ranking.complete and ranking.has_seen(newest)):
+                    lag, seconds = max(newest - ranking.version, 0), workspace.settings.lease_seconds
+                    ids = tasks.lease(db, picks, labels, annotator, seconds, ranking.version, lag)
+                    repeat.remember(db, ids)
+                    return _tasks(db, ids)
+                rankings.mark_used_up(db, ranking.id)
+            _check_clips_are_left(db, labels)
+            rankings.ask_for(db, ranking.id)
+        _wait_for(workspace, ranking.id, wanted)
+
+
+def _checked(request: SelectRequest) -> tuple[list[str], int, str]:
+    check_count(len(request.labels), MOST_LABELS, "labels")
+    labels = list(dict.fromkeys(map(check_label, request.labels)))
+    if not labels:
+        raise InvalidArgument("Name at least one label to look for.")
+    count = 1 if request.count is None else request.count
+    if count < 1:
+        raise InvalidArgument(f"The count must be at least 1, not {count}.")
+    check_count(count, MOST_TASKS, "tasks at once")
+    strategy = request.strategy or "auto"
+    if strategy not in STRATEGIES:
+        hint = did_you_mean(strategy, STRATEGIES)
+        raise InvalidArgument(
+            f"There is no strategy {strategy!r}.{hint} The choices are {', '.join(STRATEGIES)}."
+        )
+    return labels, count, strategy
+
+
+def _tasks(db: Connection, ids: list[str]) -> Tasks:
+    return Tasks(tuple(tasks.get(db, task_id).task for task_id in ids))
+
+
+def _check_clips_are_left(db: Connection, labels: list[str]) -> None:
+    if any(progress.has_free_clip(db, label) for label in labels):
+        return
+    if progress.count_clips(db) == 0:
+        raise NotReady("The project has no clips yet. Add some videos first.")
+    names = " and ".join(map(repr, labels))
+    if held := len({clip for label in labels for clip in progress.unlabelled_clips(db, label)}):
+        raise PoolExhausted(
+            f"Every clip that is left for {names} is leased ({held}). "
+            "Release one, or wait for a lease to run out."
+        )
+    raise PoolExhausted(f"Every clip is labelled or skipped for {names}. Add more videos to go on.")
+
+
+def _wait_for(workspace: Workspace, ranking_id: int, version: int) -> None:
+    workspace.coordinate()
+    workspace.jobs_added()
+    while True:
+        with workspace.database.read() as db:
+            ranking = rankings.get(db, ranking_id)
+        if ranking.has_seen(version):
+            return
+        if ranking.error:
+            raise NextclipError(
+                f"The clips could not be ranked. No label is lost. The cause: {ranking.error}"
+            )
+        workspace.await_ranking(_POLL_SECONDS)
+
+
+def release(workspace: Workspace, request: ReleaseRequest) -> Done:
+    with workspace.database.write(durable=False) as db:
+        tasks.end_lease(db, tasks.get(db, request.task))
+    return Done()
+
+
+def skip(workspace: Workspace, request: SkipRequest) -> Done:
+    with workspace.database.write() as db:
+        stored = tasks.get(db, request.task)
+        tasks.skip(db, stored)
+        tasks.end_lease(db, stored)
+    return Done()

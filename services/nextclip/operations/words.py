@@ -1,0 +1,63 @@
+"""The last stage of indexing: fit the vocabularies if the pool has outgrown them, and assign words."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from al_core.features.interest_points import InterestPoints
+from al_core.features.vocabulary import SAMPLE_POINTS, Vocabulary
+from nextclip.model.values import Progress
+from nextclip.operations.parallel import OnProgress, in_parallel
+from nextclip.operations.workspace import Workspace
+from nextclip.store import rankings, versions, videos
+from nextclip.store.videos import VideoRow
+
+_OUTGROWN = 1.5  # refitting at this growth assigns each point three times at most, however the pool grows
+
+
+def bring_words_up_to_date(workspace: Workspace, on_progress: OnProgress) -> None:
+    """Afterwards every decoded video is in the pool. Until the commit, the old words stay in force."""
+    with workspace.folder.lock("words"):
+        with workspace.database.read() as db:
+            state, rows = versions.state(db), videos.every(db)
+        waiting = [video for video in rows if not video.indexed]
+        if not waiting:
+            return
+        streams, version = workspace.folder.streams, state.vocabulary
+        points = sum(video.points for video in rows)
+        refit = version == 0 or points > _OUTGROWN * state.vocabulary_points
+        if refit:
+            version += 1
+            streams.start_vocabulary(version, _fit(workspace, rows, on_progress))
+        vocabulary = streams.vocabulary(version)
+        sizes = {video.id: video.points + 1 for video in (rows if refit else waiting)}
+        for _ in in_parallel(
+            workspace,
+            "Assigning words",
+            sizes,
+            lambda video_id, _: streams.write_words(version, vocabulary, video_id),
+            on_progress,
+        ):
+            pass
+        with workspace.database.write() as db:
+            if refit:
+                versions.set_vocabulary(db, version, points)
+            videos.mark_indexed(db, (video.id for video in waiting))
+            versions.pool_changed(db)
+            rankings.ask_for_stale(db)
+        streams.delete_vocabulary(version - 2)  # a ranking under way may still be reading the last
+
+
+def _fit(workspace: Workspace, rows: Sequence[VideoRow], on_progress: OnProgress) -> Vocabulary:
+    """The same videos give the same vocabulary, in whatever order they came."""
+    rng = np.random.default_rng(0)
+    share = SAMPLE_POINTS / max(sum(video.points for video in rows), 1)
+    sample = []
+    for done, video in enumerate(rows):
+        workspace.check_open()
+        on_progress(Progress("Learning words", done, 2 * len(rows)))
+        for found in workspace.folder.streams.points(video.id):
+            sample.append(found.take(np.flatnonzero(rng.random(len(found)) < share)))
+    vocabulary = Vocabulary.fit(InterestPoints.join(sample), rng)
+    on_progress(Progress("Learning words", 1, 1))
+    return vocabulary

@@ -1,0 +1,212 @@
+"""Videos, annotations, tasks, rankings and the outbox."""
+
+import sqlalchemy as sa
+from alembic import op
+
+revision = "0001"
+down_revision = None
+
+
+def upgrade() -> None:
+    op.create_table(
+        "labels",
+        sa.Column("name", sa.Text(), nullable=False),
+        sa.Column("version", sa.BigInteger(), nullable=False),
+        sa.PrimaryKeyConstraint("name"),
+    )
+    op.create_table(
+        "project",
+        sa.Column("id", sa.Integer(), nullable=False),
+        sa.Column("version", sa.BigInteger(), nullable=False),
+        sa.Column("pool_version", sa.BigInteger(), nullable=False),
+        sa.Column("vocabulary", sa.Integer(), nullable=False),
+        sa.Column("vocabulary_points", sa.BigInteger(), nullable=False),
+        sa.PrimaryKeyConstraint("id"),
+    )
+    op.create_table(
+        "rankings",
+        sa.Column("id", sa.Integer(), nullable=False),
+        sa.Column("labels", sa.Text(), nullable=False),
+        sa.Column("strategy", sa.Text(), nullable=False),
+        sa.Column("version", sa.BigInteger(), nullable=True),
+        sa.Column("complete", sa.Boolean(), nullable=False),
+        sa.Column("use_time", sa.Double(), nullable=False),
+        sa.Column("error", sa.Text(), nullable=True),
+        sa.PrimaryKeyConstraint("id"),
+        sa.UniqueConstraint("labels", "strategy", name="uq_rankings_labels_strategy"),
+    )
+    op.create_table(
+        "requests",
+        sa.Column("id", sa.Text(), nullable=False),
+        sa.Column("fingerprint", sa.Text(), nullable=False),
+        sa.Column("result", sa.JSON(), nullable=False),
+        sa.PrimaryKeyConstraint("id"),
+    )
+    op.create_table(
+        "videos",
+        sa.Column("id", sa.Text(), nullable=False),
+        sa.Column("frames", sa.Integer(), nullable=False),
+        sa.Column("width", sa.Integer(), nullable=False),
+        sa.Column("height", sa.Integer(), nullable=False),
+        sa.Column("seconds", sa.Double(), nullable=False),
+        sa.Column("ticks", sa.Integer(), nullable=False),
+        sa.Column("points", sa.BigInteger(), nullable=False),
+        sa.Column("indexed", sa.Boolean(), nullable=False),
+        sa.Column("replaced", sa.Boolean(), nullable=False),
+        sa.PrimaryKeyConstraint("id"),
+    )
+    op.create_table(
+        "clips",
+        sa.Column("id", sa.Integer(), nullable=False),
+        sa.Column("video_id", sa.Text(), nullable=False),
+        sa.Column("start_frame", sa.Integer(), nullable=False),
+        sa.Column("end_frame", sa.Integer(), nullable=False),
+        sa.Column("start_tick", sa.Integer(), nullable=False),
+        sa.Column("end_tick", sa.Integer(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["video_id"],
+            ["videos.id"],
+        ),
+        sa.PrimaryKeyConstraint("id"),
+    )
+    op.create_index(op.f("ix_clips_video_id"), "clips", ["video_id"], unique=False)
+    op.create_table(
+        "outbox",
+        sa.Column("id", sa.Integer(), nullable=False),
+        sa.Column("ranking_id", sa.Integer(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["ranking_id"],
+            ["rankings.id"],
+        ),
+        sa.PrimaryKeyConstraint("id"),
+    )
+    op.create_table(
+        "sources",
+        sa.Column("id", sa.Integer(), nullable=False),
+        sa.Column("video_id", sa.Text(), nullable=False),
+        sa.Column("name", sa.Text(), nullable=False),
+        sa.Column("given_name", sa.Text(), nullable=False),
+        sa.Column("path", sa.Text(), nullable=True),
+        sa.Column("size", sa.BigInteger(), nullable=True),
+        sa.Column("modified_ns", sa.BigInteger(), nullable=True),
+        sa.ForeignKeyConstraint(
+            ["video_id"],
+            ["videos.id"],
+        ),
+        sa.PrimaryKeyConstraint("id"),
+        sa.UniqueConstraint("path"),
+    )
+    op.create_index(op.f("ix_sources_given_name"), "sources", ["given_name"], unique=False)
+    op.create_index(op.f("ix_sources_name"), "sources", ["name"], unique=False)
+    op.create_index(op.f("ix_sources_video_id"), "sources", ["video_id"], unique=False)
+    op.create_table(
+        "watched",
+        sa.Column("label", sa.Text(), nullable=False),
+        sa.Column("video_id", sa.Text(), nullable=False),
+        sa.Column("start_frame", sa.Integer(), nullable=False),
+        sa.Column("end_frame", sa.Integer(), nullable=False),
+        sa.Column("actions", sa.JSON(), nullable=False),
+        sa.Column("action_count", sa.Integer(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["label"],
+            ["labels.name"],
+        ),
+        sa.ForeignKeyConstraint(
+            ["video_id"],
+            ["videos.id"],
+        ),
+        sa.PrimaryKeyConstraint("label", "video_id", "start_frame"),
+    )
+    op.create_table(
+        "ranked_clips",
+        sa.Column("ranking_id", sa.Integer(), nullable=False),
+        sa.Column("position", sa.Integer(), nullable=False),
+        sa.Column("clip_id", sa.Integer(), nullable=False),
+        sa.Column("suggestions", sa.JSON(), nullable=False),
+        sa.Column("reason", sa.Text(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["clip_id"],
+            ["clips.id"],
+        ),
+        sa.ForeignKeyConstraint(
+            ["ranking_id"],
+            ["rankings.id"],
+        ),
+        sa.PrimaryKeyConstraint("ranking_id", "position"),
+    )
+    op.create_table(
+        "skips",
+        sa.Column("clip_id", sa.Integer(), nullable=False),
+        sa.Column("label", sa.Text(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["clip_id"],
+            ["clips.id"],
+        ),
+        sa.ForeignKeyConstraint(
+            ["label"],
+            ["labels.name"],
+        ),
+        sa.PrimaryKeyConstraint("clip_id", "label"),
+    )
+    op.create_table(
+        "tasks",
+        sa.Column("id", sa.Text(), nullable=False),
+        sa.Column("clip_id", sa.Integer(), nullable=False),
+        sa.Column("labels", sa.JSON(), nullable=False),
+        sa.Column("suggestions", sa.JSON(), nullable=False),
+        sa.Column("reason", sa.Text(), nullable=False),
+        sa.Column("annotator", sa.Text(), nullable=False),
+        sa.Column("create_time", sa.Double(), nullable=False),
+        sa.Column("expire_time", sa.Double(), nullable=False),
+        sa.Column("version", sa.BigInteger(), nullable=False),
+        sa.Column("lag", sa.BigInteger(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["clip_id"],
+            ["clips.id"],
+        ),
+        sa.PrimaryKeyConstraint("id"),
+    )
+    op.create_table(
+        "annotations",
+        sa.Column("id", sa.Integer(), nullable=False),
+        sa.Column("video_id", sa.Text(), nullable=False),
+        sa.Column("label", sa.Text(), nullable=False),
+        sa.Column("watched_start", sa.Integer(), nullable=False),
+        sa.Column("watched_end", sa.Integer(), nullable=False),
+        sa.Column("actions", sa.JSON(), nullable=False),
+        sa.Column("annotator", sa.Text(), nullable=False),
+        sa.Column("task_id", sa.Text(), nullable=True),
+        sa.Column("create_time", sa.Double(), nullable=False),
+        sa.Column("withdrawn", sa.Boolean(), nullable=False),
+        sa.Column("conflict", sa.Boolean(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["label"],
+            ["labels.name"],
+        ),
+        sa.ForeignKeyConstraint(
+            ["task_id"],
+            ["tasks.id"],
+        ),
+        sa.ForeignKeyConstraint(
+            ["video_id"],
+            ["videos.id"],
+        ),
+        sa.PrimaryKeyConstraint("id"),
+    )
+    op.create_index("ix_annotations_video_label", "annotations", ["video_id", "label"], unique=False)
+    op.create_table(
+        "leases",
+        sa.Column("clip_id", sa.Integer(), nullable=False),
+        sa.Column("task_id", sa.Text(), nullable=False),
+        sa.Column("expire_time", sa.Double(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["clip_id"],
+            ["clips.id"],
+        ),
+        sa.ForeignKeyConstraint(
+            ["task_id"],
+            ["tasks.id"],
+        ),
+        sa.PrimaryKeyConstraint("clip_id"),
+    )
+    op.execute("INSERT INTO project VALUES (1, 0, 0, 0, 0)")

@@ -1,0 +1,141 @@
+"""The newest ranking for each set of labels and strategy, and the outbox that asks for newer ones."""
+
+import time
+from collections.abc import Iterable, Sequence
+from dataclasses import astuple
+from typing import Any, NamedTuple
+
+from sqlalchemy import Connection, bindparam, delete, exists, insert, select, update
+
+from nextclip.model.values import Detection
+from nextclip.store import versions
+from nextclip.store.progress import is_free, is_unlabelled
+from nextclip.store.schema import clips, labels, outbox, ranked_clips, rankings, videos
+
+_IN_USE_SECONDS = 3600  # a ranking that nobody has asked for in this long is no longer kept fresh
+
+
+class Ranking(NamedTuple):
+    id: int
+    key: str
+    strategy: str
+    version: int | None
+    complete: bool
+    use_time: float
+    error: str | None
+
+    @property
+    def labels(self) -> list[str]:
+        return self.key.split("\n")
+
+    @property
+    def in_use(self) -> bool:
+        return self.use_time > time.time() - _IN_USE_SECONDS
+
+    def has_seen(self, version: int) -> bool:
+        return self.version is not None and self.version >= version
+
+
+class RankedClip(NamedTuple):
+    clip_id: int
+    suggestions: list[Any]
+    reason: str
+
+    @staticmethod
+    def of(clip_id: int, suggestions: Iterable[Detection], reason: str) -> "RankedClip":
+        return RankedClip(clip_id, [astuple(suggestion) for suggestion in suggestions], reason)
+
+
+_ALL = select(rankings)
+_BY_KEY = _ALL.where(rankings.c.labels == bindparam("key"), rankings.c.strategy == bindparam("strategy"))
+_FREE = (
+    select(ranked_clips.c.clip_id, ranked_clips.c.suggestions, ranked_clips.c.reason)
+    .select_from(ranked_clips.join(clips).join(videos))
+    .where(
+        ranked_clips.c.ranking_id == bindparam("ranking"),
+        is_free(bindparam("now")),
+        exists().where(labels.c.name.in_(bindparam("labels", expanding=True)), is_unlabelled(labels.c.name)),
+    )
+    .order_by(ranked_clips.c.position)
+    .limit(bindparam("count"))
+)
+
+
+def get(db: Connection, ranking_id: int) -> Ranking:
+    return Ranking(*db.execute(_ALL.where(rankings.c.id == ranking_id)).one())
+
+
+def use(db: Connection, names: Iterable[str], strategy: str) -> Ranking:
+    """The ranking for these labels, which from now on is kept fresh."""
+    key = "\n".join(sorted(names))
+    row = db.execute(_BY_KEY, {"key": key, "strategy": strategy}).first()
+    if row is None:
+        versions.create_labels(db, key.split("\n"))
+        db.execute(insert(rankings).values(labels=key, strategy=strategy, complete=False, use_time=0))
+        return use(db, key.split("\n"), strategy)
+    ranking = Ranking(*row)
+    if ranking.use_time < time.time() - 60:
+        _change(db, ranking.id, use_time=time.time())
+        if not ranking.in_use:
+            ask_for(db, ranking.id)
+            return ranking._replace(error=None)
+    return ranking
+
+
+def free_clips(db: Connection, ranking: Ranking, count: int) -> list[RankedClip]:
+    """Its best clips that are still unlabelled and that nobody holds."""
+    values = {"ranking": ranking.id, "now": time.time(), "labels": ranking.labels, "count": count}
+    return [RankedClip(*row) for row in db.execute(_FREE, values)]
+
+
+def stale(db: Connection) -> list[Ranking]:
+    """Those in use that have not seen the last change to their labels or the pool."""
+    in_use = [ranking for row in db.execute(_ALL).all() if (ranking := Ranking(*row)).in_use]
+    return [ranking for ranking in in_use if not ranking.has_seen(versions.last_change(db, ranking.labels))]
+
+
+def ask_for(db: Connection, ranking_id: int) -> None:
+    """Put a job in the outbox. It is committed, or not, with the change that called for it."""
+    _change(db, ranking_id, error=None)
+    if not db.scalar(select(exists().where(outbox.c.ranking_id == ranking_id))):
+        db.execute(insert(outbox).values(ranking_id=ranking_id))
+
+
+def ask_for_stale(db: Connection, labels_in_use: Iterable[str] = ()) -> None:
+    """Ask for every stale ranking, and for a first one for each of these labels that has none."""
+    wanted = stale(db)
+    for ranking in wanted:
+        ask_for(db, ranking.id)
+    for label in set(labels_in_use).difference(*(ranking.labels for ranking in wanted)):
+        use(db, [label], "auto")
+
+
+def mark_used_up(db: Connection, ranking_id: int) -> None:
+    _change(db, ranking_id, version=None)
+
+
+def publish(
+    db: Connection, ranking_id: int, version: int, complete: bool, head: Sequence[RankedClip]
+) -> None:
+    _change(db, ranking_id, version=version, complete=complete, error=None)
+    db.execute(delete(ranked_clips).where(ranked_clips.c.ranking_id == ranking_id))
+    if head:
+        rows = [{"ranking_id": ranking_id, "position": at, **clip._asdict()} for at, clip in enumerate(head)]
+        db.execute(insert(ranked_clips), rows)
+
+
+def give_up(db: Connection, ranking_id: int, error: str) -> None:
+    _change(db, ranking_id, error=error)
+
+
+def _change(db: Connection, ranking_id: int, **values: object) -> None:
+    db.execute(update(rankings).where(rankings.c.id == ranking_id).values(values))
+
+
+def outbox_waiting(db: Connection) -> bool:
+    return db.scalar(select(outbox.c.id).limit(1)) is not None
+
+
+def empty_outbox(db: Connection) -> list[int]:
+    """The ids of the rankings that were asked for."""
+    return list(db.scalars(delete(outbox).returning(outbox.c.ranking_id)))

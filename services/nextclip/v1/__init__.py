@@ -1,0 +1,1 @@
+"""The messages generated from `protos/nextclip/v1`."""

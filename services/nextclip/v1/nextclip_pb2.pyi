@@ -1,0 +1,284 @@
+from nextclip.v1 import values_pb2 as _values_pb2
+from google.protobuf.internal import containers as _containers
+from google.protobuf import descriptor as _descriptor
+from google.protobuf import message as _message
+from collections.abc import Iterable as _Iterable, Mapping as _Mapping
+from typing import ClassVar as _ClassVar, Optional as _Optional, Union as _Union
+
+DESCRIPTOR: _descriptor.FileDescriptor
+
+class SelectRequest(_message.Message):
+    __slots__ = ("project", "labels", "count", "strategy", "annotator", "min_version", "request_id")
+    PROJECT_FIELD_NUMBER: _ClassVar[int]
+    LABELS_FIELD_NUMBER: _ClassVar[int]
+    COUNT_FIELD_NUMBER: _ClassVar[int]
+    STRATEGY_FIELD_NUMBER: _ClassVar[int]
+    ANNOTATOR_FIELD_NUMBER: _ClassVar[int]
+    MIN_VERSION_FIELD_NUMBER: _ClassVar[int]
+    REQUEST_ID_FIELD_NUMBER: _ClassVar[int]
+    project: str
+    labels: _containers.RepeatedScalarFieldContainer[str]
+    count: int
+    strategy: str
+    annotator: str
+    min_version: int
+    request_id: str
+    def __init__(self, project: _Optional[str] = ..., labels: _Optional[_Iterable[str]] = ..., count: _Optional[int] = ..., strategy: _Optional[str] = ..., annotator: _Optional[str] = ..., min_version: _Optional[int] = ..., request_id: _Optional[str] = ...) -> None: ...
+
+class SelectResponse(_message.Message):
+    __slots__ = ("tasks",)
+    TASKS_FIELD_NUMBER: _ClassVar[int]
+    tasks: _containers.RepeatedCompositeFieldContainer[_values_pb2.Task]
+    def __init__(self, tasks: _Optional[_Iterable[_Union[_values_pb2.Task, _Mapping]]] = ...) -> None: ...
+
+class Answer(_message.Message):
+    __slots__ = ("label", "actions")
+    LABEL_FIELD_NUMBER: _ClassVar[int]
+    ACTIONS_FIELD_NUMBER: _ClassVar[int]
+    label: str
+    actions: _containers.RepeatedCompositeFieldContainer[_values_pb2.Action]
+    def __init__(self, label: _Optional[str] = ..., actions: _Optional[_Iterable[_Union[_values_pb2.Action, _Mapping]]] = ...) -> None: ...
+
+class AnnotateRequest(_message.Message):
+    __slots__ = ("project", "task", "video", "answers", "watched_start", "watched_end", "annotator", "request_id")
+    PROJECT_FIELD_NUMBER: _ClassVar[int]
+    TASK_FIELD_NUMBER: _ClassVar[int]
+    VIDEO_FIELD_NUMBER: _ClassVar[int]
+    ANSWERS_FIELD_NUMBER: _ClassVar[int]
+    WATCHED_START_FIELD_NUMBER: _ClassVar[int]
+    WATCHED_END_FIELD_NUMBER: _ClassVar[int]
+    ANNOTATOR_FIELD_NUMBER: _ClassVar[int]
+    REQUEST_ID_FIELD_NUMBER: _ClassVar[int]
+    project: str
+    task: str
+    video: str
+    answers: _containers.RepeatedCompositeFieldContainer[Answer]
+    watched_start: int
+    watched_end: int
+    annotator: str
+    request_id: str
+    def __init__(self, project: _Optional[str] = ..., task: _Optional[str] = ..., video: _Optional[str] = ..., answers: _Optional[_Iterable[_Union[Answer, _Mapping]]] = ..., watched_start: _Optional[int] = ..., watched_end: _Optional[int] = ..., annotator: _Optional[str] = ..., request_id: _Optional[str] = ...) -> None: ...
+
+class AnnotateResponse(_message.Message):
+    __slots__ = ("version", "annotations")
+    VERSION_FIELD_NUMBER: _ClassVar[int]
+    ANNOTATIONS_FIELD_NUMBER: _ClassVar[int]
+    version: int
+    annotations: _containers.RepeatedCompositeFieldContainer[_values_pb2.Annotation]
+    def __init__(self, version: _Optional[int] = ..., annotations: _Optional[_Iterable[_Union[_values_pb2.Annotation, _Mapping]]] = ...) -> None: ...
+
+class WithdrawRequest(_message.Message):
+    __slots__ = ("project", "annotation", "request_id")
+    PROJECT_FIELD_NUMBER: _ClassVar[int]
+    ANNOTATION_FIELD_NUMBER: _ClassVar[int]
+    REQUEST_ID_FIELD_NUMBER: _ClassVar[int]
+    project: str
+    annotation: int
+    request_id: str
+    def __init__(self, project: _Optional[str] = ..., annotation: _Optional[int] = ..., request_id: _Optional[str] = ...) -> None: ...
+
+class WithdrawResponse(_message.Message):
+    __slots__ = ("version", "annotations")
+    VERSION_FIELD_NUMBER: _ClassVar[int]
+    ANNOTATIONS_FIELD_NUMBER: _ClassVar[int]
+    version: int
+    annotations: _containers.RepeatedCompositeFieldContainer[_values_pb2.Annotation]
+    def __init__(self, version: _Optional[int] = ..., annotations: _Optional[_Iterable[_Union[_values_pb2.Annotation, _Mapping]]] = ...) -> None: ...
+
+class SkipRequest(_message.Message):
+    __slots__ = ("project", "task")
+    PROJECT_FIELD_NUMBER: _ClassVar[int]
+    TASK_FIELD_NUMBER: _ClassVar[int]
+    project: str
+    task: str
+    def __init__(self, project: _Optional[str] = ..., task: _Optional[str] = ...) -> None: ...
+
+class SkipResponse(_message.Message):
+    __slots__ = ()
+    def __init__(self) -> None: ...
+
+class ReleaseRequest(_message.Message):
+    __slots__ = ("project", "task")
+    PROJECT_FIELD_NUMBER: _ClassVar[int]
+    TASK_FIELD_NUMBER: _ClassVar[int]
+    project: str
+    task: str
+    def __init__(self, project: _Optional[str] = ..., task: _Optional[str] = ...) -> None: ...
+
+class ReleaseResponse(_message.Message):
+    __slots__ = ()
+    def __init__(self) -> None: ...
+
+class DetectRequest(_message.Message):
+    __slots__ = ("project", "video", "label", "min_score", "limit")
+    PROJECT_FIELD_NUMBER: _ClassVar[int]
+    VIDEO_FIELD_NUMBER: _ClassVar[int]
+    LABEL_FIELD_NUMBER: _ClassVar[int]
+    MIN_SCORE_FIELD_NUMBER: _ClassVar[int]
+    LIMIT_FIELD_NUMBER: _ClassVar[int]
+    project: str
+    video: str
+    label: str
+    min_score: float
+    limit: int
+    def __init__(self, project: _Optional[str] = ..., video: _Optional[str] = ..., label: _Optional[str] = ..., min_score: _Optional[float] = ..., limit: _Optional[int] = ...) -> None: ...
+
+class DetectResponse(_message.Message):
+    __slots__ = ("detections",)
+    DETECTIONS_FIELD_NUMBER: _ClassVar[int]
+    detections: _containers.RepeatedCompositeFieldContainer[_values_pb2.Detection]
+    def __init__(self, detections: _Optional[_Iterable[_Union[_values_pb2.Detection, _Mapping]]] = ...) -> None: ...
+
+class GetStatusRequest(_message.Message):
+    __slots__ = ("project",)
+    PROJECT_FIELD_NUMBER: _ClassVar[int]
+    project: str
+    def __init__(self, project: _Optional[str] = ...) -> None: ...
+
+class LabelStatus(_message.Message):
+    __slots__ = ("label", "actions", "labelled_clips", "unlabelled_clips", "seconds_watched")
+    LABEL_FIELD_NUMBER: _ClassVar[int]
+    ACTIONS_FIELD_NUMBER: _ClassVar[int]
+    LABELLED_CLIPS_FIELD_NUMBER: _ClassVar[int]
+    UNLABELLED_CLIPS_FIELD_NUMBER: _ClassVar[int]
+    SECONDS_WATCHED_FIELD_NUMBER: _ClassVar[int]
+    label: str
+    actions: int
+    labelled_clips: int
+    unlabelled_clips: int
+    seconds_watched: float
+    def __init__(self, label: _Optional[str] = ..., actions: _Optional[int] = ..., labelled_clips: _Optional[int] = ..., unlabelled_clips: _Optional[int] = ..., seconds_watched: _Optional[float] = ...) -> None: ...
+
+class GetStatusResponse(_message.Message):
+    __slots__ = ("version", "videos", "clips", "seconds", "unfinished_videos", "leased_clips", "pending_rankings", "labels")
+    VERSION_FIELD_NUMBER: _ClassVar[int]
+    VIDEOS_FIELD_NUMBER: _ClassVar[int]
+    CLIPS_FIELD_NUMBER: _ClassVar[int]
+    SECONDS_FIELD_NUMBER: _ClassVar[int]
+    UNFINISHED_VIDEOS_FIELD_NUMBER: _ClassVar[int]
+    LEASED_CLIPS_FIELD_NUMBER: _ClassVar[int]
+    PENDING_RANKINGS_FIELD_NUMBER: _ClassVar[int]
+    LABELS_FIELD_NUMBER: _ClassVar[int]
+    version: int
+    videos: int
+    clips: int
+    seconds: float
+    unfinished_videos: int
+    leased_clips: int
+    pending_rankings: int
+    labels: _containers.RepeatedCompositeFieldContainer[LabelStatus]
+    def __init__(self, version: _Optional[int] = ..., videos: _Optional[int] = ..., clips: _Optional[int] = ..., seconds: _Optional[float] = ..., unfinished_videos: _Optional[int] = ..., leased_clips: _Optional[int] = ..., pending_rankings: _Optional[int] = ..., labels: _Optional[_Iterable[_Union[LabelStatus, _Mapping]]] = ...) -> None: ...
+
+class ListAnnotationsRequest(_message.Message):
+    __slots__ = ("project", "label", "video", "page_size", "page_token")
+    PROJECT_FIELD_NUMBER: _ClassVar[int]
+    LABEL_FIELD_NUMBER: _ClassVar[int]
+    VIDEO_FIELD_NUMBER: _ClassVar[int]
+    PAGE_SIZE_FIELD_NUMBER: _ClassVar[int]
+    PAGE_TOKEN_FIELD_NUMBER: _ClassVar[int]
+    project: str
+    label: str
+    video: str
+    page_size: int
+    page_token: str
+    def __init__(self, project: _Optional[str] = ..., label: _Optional[str] = ..., video: _Optional[str] = ..., page_size: _Optional[int] = ..., page_token: _Optional[str] = ...) -> None: ...
+
+class ListAnnotationsResponse(_message.Message):
+    __slots__ = ("annotations", "next_page_token")
+    ANNOTATIONS_FIELD_NUMBER: _ClassVar[int]
+    NEXT_PAGE_TOKEN_FIELD_NUMBER: _ClassVar[int]
+    annotations: _containers.RepeatedCompositeFieldContainer[_values_pb2.Annotation]
+    next_page_token: str
+    def __init__(self, annotations: _Optional[_Iterable[_Union[_values_pb2.Annotation, _Mapping]]] = ..., next_page_token: _Optional[str] = ...) -> None: ...
+
+class ListWatchedRequest(_message.Message):
+    __slots__ = ("project", "label", "page_size", "page_token")
+    PROJECT_FIELD_NUMBER: _ClassVar[int]
+    LABEL_FIELD_NUMBER: _ClassVar[int]
+    PAGE_SIZE_FIELD_NUMBER: _ClassVar[int]
+    PAGE_TOKEN_FIELD_NUMBER: _ClassVar[int]
+    project: str
+    label: str
+    page_size: int
+    page_token: str
+    def __init__(self, project: _Optional[str] = ..., label: _Optional[str] = ..., page_size: _Optional[int] = ..., page_token: _Optional[str] = ...) -> None: ...
+
+class ListWatchedResponse(_message.Message):
+    __slots__ = ("watched", "next_page_token")
+    WATCHED_FIELD_NUMBER: _ClassVar[int]
+    NEXT_PAGE_TOKEN_FIELD_NUMBER: _ClassVar[int]
+    watched: _containers.RepeatedCompositeFieldContainer[_values_pb2.Watched]
+    next_page_token: str
+    def __init__(self, watched: _Optional[_Iterable[_Union[_values_pb2.Watched, _Mapping]]] = ..., next_page_token: _Optional[str] = ...) -> None: ...
+
+class ListVideosRequest(_message.Message):
+    __slots__ = ("project", "page_size", "page_token")
+    PROJECT_FIELD_NUMBER: _ClassVar[int]
+    PAGE_SIZE_FIELD_NUMBER: _ClassVar[int]
+    PAGE_TOKEN_FIELD_NUMBER: _ClassVar[int]
+    project: str
+    page_size: int
+    page_token: str
+    def __init__(self, project: _Optional[str] = ..., page_size: _Optional[int] = ..., page_token: _Optional[str] = ...) -> None: ...
+
+class ListVideosResponse(_message.Message):
+    __slots__ = ("videos", "next_page_token")
+    VIDEOS_FIELD_NUMBER: _ClassVar[int]
+    NEXT_PAGE_TOKEN_FIELD_NUMBER: _ClassVar[int]
+    videos: _containers.RepeatedCompositeFieldContainer[_values_pb2.Video]
+    next_page_token: str
+    def __init__(self, videos: _Optional[_Iterable[_Union[_values_pb2.Video, _Mapping]]] = ..., next_page_token: _Optional[str] = ...) -> None: ...
+
+class FindMissingRequest(_message.Message):
+    __slots__ = ("project", "content_ids")
+    PROJECT_FIELD_NUMBER: _ClassVar[int]
+    CONTENT_IDS_FIELD_NUMBER: _ClassVar[int]
+    project: str
+    content_ids: _containers.RepeatedScalarFieldContainer[str]
+    def __init__(self, project: _Optional[str] = ..., content_ids: _Optional[_Iterable[str]] = ...) -> None: ...
+
+class FindMissingResponse(_message.Message):
+    __slots__ = ("content_ids",)
+    CONTENT_IDS_FIELD_NUMBER: _ClassVar[int]
+    content_ids: _containers.RepeatedScalarFieldContainer[str]
+    def __init__(self, content_ids: _Optional[_Iterable[str]] = ...) -> None: ...
+
+class UploadRequest(_message.Message):
+    __slots__ = ("project", "chunk")
+    PROJECT_FIELD_NUMBER: _ClassVar[int]
+    CHUNK_FIELD_NUMBER: _ClassVar[int]
+    project: str
+    chunk: bytes
+    def __init__(self, project: _Optional[str] = ..., chunk: _Optional[bytes] = ...) -> None: ...
+
+class UploadResponse(_message.Message):
+    __slots__ = ("content_id",)
+    CONTENT_ID_FIELD_NUMBER: _ClassVar[int]
+    content_id: str
+    def __init__(self, content_id: _Optional[str] = ...) -> None: ...
+
+class UploadedFile(_message.Message):
+    __slots__ = ("content_id", "name", "path")
+    CONTENT_ID_FIELD_NUMBER: _ClassVar[int]
+    NAME_FIELD_NUMBER: _ClassVar[int]
+    PATH_FIELD_NUMBER: _ClassVar[int]
+    content_id: str
+    name: str
+    path: str
+    def __init__(self, content_id: _Optional[str] = ..., name: _Optional[str] = ..., path: _Optional[str] = ...) -> None: ...
+
+class AddVideosRequest(_message.Message):
+    __slots__ = ("project", "files")
+    PROJECT_FIELD_NUMBER: _ClassVar[int]
+    FILES_FIELD_NUMBER: _ClassVar[int]
+    project: str
+    files: _containers.RepeatedCompositeFieldContainer[UploadedFile]
+    def __init__(self, project: _Optional[str] = ..., files: _Optional[_Iterable[_Union[UploadedFile, _Mapping]]] = ...) -> None: ...
+
+class AddVideosResponse(_message.Message):
+    __slots__ = ("progress", "report")
+    PROGRESS_FIELD_NUMBER: _ClassVar[int]
+    REPORT_FIELD_NUMBER: _ClassVar[int]
+    progress: _values_pb2.Progress
+    report: _values_pb2.AddReport
+    def __init__(self, progress: _Optional[_Union[_values_pb2.Progress, _Mapping]] = ..., report: _Optional[_Union[_values_pb2.AddReport, _Mapping]] = ...) -> None: ...

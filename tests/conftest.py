@@ -1,0 +1,69 @@
+"""Fixtures that many suites use. Generated clips need no outside data; real ones skip without it."""
+
+import os
+import shutil
+from pathlib import Path
+
+import numpy as np
+import pytest
+from hypothesis import HealthCheck, settings
+
+import nextclip
+from nextclip.media import generated
+from tests.support.serving import serving
+
+settings.register_profile(
+    "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=[HealthCheck.too_slow]
+)
+settings.load_profile("seeded")
+
+SHARED = Path(__file__).resolve().parents[2] / "shared" / "data"
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_makereport():
+    report = yield
+    if report.skipped and os.environ.get("REQUIRE_ALL_TESTS"):
+        report.outcome, report.longrepr = "failed", f"Nothing may be skipped here: {report.longrepr[-1]}"
+    return report
+
+
+@pytest.fixture(scope="session")
+def shared():
+    if not SHARED.is_dir():
+        pytest.skip("needs the real videos in ../shared/data")
+    return SHARED
+
+
+@pytest.fixture(scope="session")
+def clips(tmp_path_factory):
+    """A folder of 12 generated clips, and each one's bounces. Every third has one."""
+    folder = tmp_path_factory.mktemp("generated") / "clips"
+    return folder, dict(generated.write_demo(folder, 12, np.random.default_rng(0)))
+
+
+@pytest.fixture(scope="session")
+def indexed(clips, tmp_path_factory):
+    """A closed project that holds those clips, to be copied."""
+    folder = tmp_path_factory.mktemp("indexed")
+    with nextclip.open(folder) as project:
+        project.add(clips[0])
+    return folder
+
+
+@pytest.fixture
+def folder(indexed, tmp_path):
+    """This test's own copy of that project."""
+    return Path(shutil.copytree(indexed, tmp_path / "project"))
+
+
+@pytest.fixture(params=["open", "connect"])
+def reach(request):
+    """Opens a project's folder: once in process, and once through a gRPC server."""
+    return nextclip.open if request.param == "open" else serving
+
+
+@pytest.fixture
+def project(reach, folder):
+    with reach(folder) as opened:
+        yield opened
