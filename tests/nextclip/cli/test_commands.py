@@ -1,0 +1,105 @@
+"""The command line, as a user types it."""
+
+import json
+import signal
+import subprocess
+import sys
+
+import psutil
+import pytest
+
+from nextclip.cli.main import main
+from tests.support.serving import COMMAND, grpc_server, serve_process
+
+
+@pytest.fixture
+def run(capsys, monkeypatch):
+    """Runs a command in this process. Returns its output, or its message if it is meant to fail."""
+
+    def run(*arguments, code=0):
+        monkeypatch.setattr(sys, "argv", ["nextclip", *map(str, arguments)])
+        with pytest.raises(SystemExit) as end:
+            main()
+        out, err = capsys.readouterr()
+        assert (end.value.code or 0) == code, err
+        return err if code else out
+
+    return run
+
+
+@pytest.fixture(params=["--project", "--server"])
+def where(request, folder):
+    if request.param == "--project":
+        yield "--project", folder
+    else:
+        with grpc_server(folder) as server:
+            yield "--server", server.address
+
+
+def test_a_round_of_labelling(run, where, clips):
+    (action,) = clips[1]["clip-00.mp4"]
+    span = "{}:{}@{:g},{:g},{:g},{:g}".format(action.start_frame, action.end_frame, *action.box)
+    assert "1 action of bounce in clip-00.mp4" in run(
+        "annotate", "clip-00.mp4", span, "--label", "bounce", *where
+    )
+    (task,) = json.loads(run("select", "bounce", "--json", *where))
+    run("annotate", task["id"], "none", "--watched", "0:100", *where)
+
+    assert run("export", "--format", "csv", *where).splitlines() == [
+        "video,label,start_frame,end_frame,x,y,w,h,watched_start,watched_end",
+        f"clip-00.mp4,bounce,{span.replace(':', ',').replace('@', ',')},,",
+        f"{task['video']},bounce,,,,,,,0,100",
+    ]
+    assert "Withdrew annotation 2" in run("withdraw", 2, *where)
+    assert "withdrawn" in run("annotations", *where)
+    (label,) = json.loads(run("status", "--json", *where))["labels"]
+    assert (label["actions"], label["labelled_clips"], label["unlabelled_clips"]) == (1, 1, 11)
+    best = json.loads(run("detect", clips[0] / "clip-00.mp4", "absent.mp4", "bounce", "--json", *where))[0]
+    assert abs(best["start_frame"] - action.start_frame) < 10
+
+
+def test_mistakes_end_with_a_message_and_their_own_exit_code(run, where):
+    assert "not a span" in run("annotate", "clip-00.mp4", "5-9", "-l", "x", *where, code=2)
+    assert "--label" in run("annotate", "clip-00.mp4", "5:9", *where, code=2)
+    assert "outside the video" in run("annotate", "clip-00.mp4", "5:900", "-l", "x", *where, code=3)
+    assert "no task" in run("annotate", "task-123", "none", *where, code=4)
+    run("select", "x", "--count", 12, *where)
+    assert "leased" in run("select", "x", *where, code=6)
+
+
+def test_names_stay_text_on_the_screen_and_in_a_spreadsheet(run, where):
+    run("annotate", "clip-01.mp4", "none", "--label", "=[red]1+1", *where)
+    assert "=[red]1+1" in run("status", *where)
+    assert "clip-01.mp4,'=[red]1+1," in run("export", "--format", "csv", *where)
+
+
+def test_a_mistyped_project_is_not_created(run, tmp_path):
+    assert "There is no project" in run("status", "--project", tmp_path / "typo", code=4)
+    assert not (tmp_path / "typo").exists()
+
+
+@pytest.mark.parametrize("command", ["--help", "status"])
+def test_light_commands_import_nothing_heavy(folder, command):
+    arguments = [command, "--project", folder] if command == "status" else [command]
+    timed = [sys.executable, "-X", "importtime", *COMMAND[1:], *arguments]
+    lines = subprocess.run(timed, capture_output=True, text=True, check=True).stderr.splitlines()
+    imported = {line.rpartition("|")[2].strip() for line in lines}
+    assert "typer" in imported
+    assert not imported & {"ray", "numba", "cv2", "av", "sklearn", "pyarrow"}
+
+
+def test_the_demo_serves_a_working_loop_and_ctrl_c_leaves_no_process(run, tmp_path):
+    def interruptible():
+        signal.signal(signal.SIGINT, signal.SIG_DFL)
+
+    with serve_process(tmp_path / "log", "demo", cwd=tmp_path, preexec_fn=interruptible) as (server, address):
+        assert "Suggested bounce" in run("select", "bounce", "--count", 18, "--server", address)
+        unseen = tmp_path / "nextclip-demo" / "unseen.mp4"
+        best = json.loads(run("detect", unseen, "bounce", "--json", "--server", address))[0]
+        starts, ends = sorted([50, best["start_frame"]]), sorted([86, best["end_frame"]])
+        assert (ends[0] - starts[1]) / (ends[1] - starts[0]) > 0.5
+        children = psutil.Process(server.pid).children(recursive=True)
+        server.send_signal(signal.SIGINT)
+        assert server.wait(60) == 0
+    assert psutil.wait_procs(children, timeout=30)[1] == []
+    assert "Traceback" not in (tmp_path / "log").read_text()
