@@ -15,6 +15,7 @@ from nextclip.cli.output import counted, note, say, working
 from nextclip.cli.videos import summary
 from nextclip.client.project import Project
 from nextclip.model.errors import NotFound
+from nextclip.model.values import Progress
 
 if TYPE_CHECKING:
     from nextclip.model.settings import Settings
@@ -44,7 +45,7 @@ def serve(
     workers: WorkersOption = None,
     compute: ComputeOption = None,
 ) -> None:
-    """Run the service: index the videos, answer gRPC, and rank as each annotation lands."""
+    """Run the service: index the videos, serve the page and gRPC, and rank as each annotation lands."""
     from nextclip.model.settings import load_settings
 
     if videos and not any(path.exists() for path in videos):
@@ -103,29 +104,33 @@ def demo(
 def _run(settings: "Settings", prepare: Callable[[Project], Sequence[str]]) -> None:
     """Serve until interrupted. `prepare` fills the project, and returns commands for the user to try."""
     from nextclip.api.server import GrpcServer
-    from nextclip.client.local import LocalBackend
+    from nextclip.cli.watched_indexing import WatchedBackend
     from nextclip.operations.projects import Projects
+    from nextclip.web.server import HttpServer
 
     with contextlib.ExitStack() as running, contextlib.suppress(KeyboardInterrupt):
         signal.signal(signal.SIGTERM, signal.default_int_handler)
         projects = running.enter_context(contextlib.closing(Projects(settings)))
         workspace = projects.open()
-        opened = Project(LocalBackend(workspace))
         server = GrpcServer(projects)
         running.callback(server.stop)
+        page = HttpServer(projects)
+        running.callback(page.stop)
         if not _is_loopback(settings.host):
             note(f"Anyone who can reach {server.address} can read and change this project.", "yellow")
+        page.indexing.progress = Progress("Starting", 0, 1)
         with working("Starting the workers"):
             workspace.coordinate(on_ray=settings.compute == "ray")
         signal.signal(signal.SIGTERM, signal.default_int_handler)  # Ray has put in a handler of its own
         server.start()
+        page.start()
+        say(f"Open {page.url} to label.", "bold")
+        opened = Project(WatchedBackend(workspace, page.indexing))
         commands = prepare(opened)
+        page.indexing.progress = None
         server.mark_ready()
-        say(
-            f"Serving {counted(opened.status().clips, 'clip')} from {settings.project} on {server.address}",
-            "bold",
-        )
-        say("Try this in another terminal, and press Ctrl-C here to stop:")
+        say(f"Serving {counted(opened.status().clips, 'clip')} from {settings.project}; Ctrl-C stops.")
+        say("The command line reaches the same project:")
         for command in commands:
             say(f"  nextclip {command} --server {server.address}")
         threading.Event().wait()

@@ -34,6 +34,8 @@ class Settings(BaseSettings):
     """Where `serve` listens for gRPC; port 0 takes a free one."""
     http_port: int = Field(8750, ge=0, le=65535)
     """Where it serves the page."""
+    allowed_hosts: tuple[str, ...] = ()
+    """Names that HTTP callers may use, besides localhost and IP addresses. With tokens and no list, any."""
     workers: int = Field(default_factory=_usable_cores, ge=1)
     """Cores for indexing and ranking."""
     compute: Literal["ray", "threads"] = "ray"

@@ -6,13 +6,14 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import UTC, datetime
 
-from sqlalchemy import Connection, bindparam, delete, exists, insert, select
+from sqlalchemy import Connection, bindparam, delete, exists, insert, or_, select, update
 
 from nextclip.model.errors import NotFound
 from nextclip.model.values import Box, Detection, Task
 from nextclip.store import sources
+from nextclip.store.progress import is_free, is_unlabelled
 from nextclip.store.rankings import RankedClip
-from nextclip.store.schema import clips, leases, skips, tasks
+from nextclip.store.schema import clips, leases, skips, tasks, videos
 
 _ONE = (
     select(tasks, clips.c.video_id, clips.c.start_frame, clips.c.end_frame)
@@ -91,3 +92,23 @@ def skip(db: Connection, stored: StoredTask) -> None:
     for label in stored.task.labels:
         if not db.scalar(select(exists().where(skips.c.clip_id == stored.clip_id, skips.c.label == label))):
             db.execute(insert(skips).values(clip_id=stored.clip_id, label=label))
+
+
+def unskip(db: Connection, stored: StoredTask) -> None:
+    db.execute(delete(skips).where(skips.c.clip_id == stored.clip_id, skips.c.label.in_(stored.task.labels)))
+
+
+def renew(db: Connection, stored: StoredTask, seconds: float) -> bool:
+    """Hold the task's clip for `seconds` from now, unless another task holds it or it has been answered."""
+    now = time.time()
+    end_lease(db, stored)
+    wanted = or_(*map(is_unlabelled, stored.task.labels))
+    if not db.scalar(
+        select(clips.c.id).join(videos).where(clips.c.id == stored.clip_id, is_free(now), wanted)
+    ):
+        return False
+    hold = {"clip_id": stored.clip_id, "task_id": stored.task.id, "expire_time": now + seconds}
+    db.execute(_END_ANY_LEASE, hold)
+    db.execute(_INSERT_LEASE, hold)
+    db.execute(update(tasks).where(tasks.c.id == stored.task.id).values(expire_time=now + seconds))
+    return True

@@ -1,0 +1,74 @@
+"""What a browser is shown of a video: an upright proxy whose frames it can count, and a strip of stills."""
+
+import math
+from fractions import Fraction
+from pathlib import Path
+
+import av
+import numpy as np
+from av.video.reformatter import VideoReformatter
+
+from nextclip.media.decoding import Scaler
+from nextclip.media.seeking import pictures
+from nextclip.model.timeline import Timeline
+
+STILLS = 16
+"""In a strip, side by side."""
+_STILL_PIXELS = 192 * 144
+_PROXY_PIXELS = 1280 * 720
+_MILLISECOND = Fraction(1, 1000)
+_BRIEFEST_FRAME = 4  # milliseconds; a browser must be able to seek into the middle of each
+_BT_601 = 6
+# No B-frames, so no edit list; and a key frame is never far back, so a step is quick.
+_ENCODER = {"preset": "ultrafast", "crf": "21", "g": "15", "bf": "0", "threads": "1"}
+
+
+def proxy_times(timeline: Timeline, start: int, end: int) -> list[int]:
+    """The millisecond at which each frame of the proxy appears, and that at which the last ends."""
+    true = np.rint((timeline.seconds[start : end + 1] - timeline.seconds[start]) * 1000).astype(np.int64)
+    least = _BRIEFEST_FRAME * np.arange(len(true))
+    return [int(time) for time in np.maximum.accumulate(true - least) + least]
+
+
+def write_proxy(source: Path, timeline: Timeline, start: int, end: int, target: Path) -> None:
+    """H.264 in MP4, with one frame for each of the video's, at `proxy_times`."""
+    times, size = proxy_times(timeline, start, end), _fitted(timeline, _PROXY_PIXELS)
+    lengths = dict(zip(times, np.diff(times).tolist(), strict=False))
+    scale, to_yuv = None, VideoReformatter()
+    with av.open(target, "w", format="mp4", options={"movflags": "faststart"}) as container:
+        stream = container.add_stream("libx264", 30, options=_ENCODER)
+        stream.cctx.width, stream.cctx.height = size
+        stream.cctx.time_base = stream.time_base = _MILLISECOND
+        stream.cctx.colorspace = _BT_601
+
+        def write(frame: av.VideoFrame | None) -> None:
+            for packet in stream.encode(frame):
+                packet.duration = lengths[packet.pts or 0]
+                container.mux(packet)
+
+        for (stored, shown), time in zip(pictures(source, timeline, start, end), times, strict=False):
+            scale = scale or Scaler(shown, size, "rgb24")
+            upright = av.VideoFrame.from_ndarray(scale(stored), format="rgb24")
+            frame = to_yuv.reformat(upright, format="yuv420p", threads=1)
+            frame.pts, frame.time_base = time, _MILLISECOND
+            write(frame)
+        write(None)
+
+
+def write_strip(source: Path, timeline: Timeline, start: int, end: int, target: Path) -> None:
+    """A JPEG of the middle frame of each of `STILLS` equal parts."""
+    wanted = [(2 * part + 1) * (end - start) // (2 * STILLS) for part in range(STILLS)]
+    scale, stills = None, []
+    for offset, (stored, shown) in enumerate(pictures(source, timeline, start, start + wanted[-1] + 1)):
+        if repeats := wanted.count(offset):
+            scale = scale or Scaler(shown, _fitted(timeline, _STILL_PIXELS), "bgr24")
+            stills += [scale(stored)] * repeats
+    import cv2  # slow to import
+
+    target.write_bytes(cv2.imencode(".jpg", np.hstack(stills), [cv2.IMWRITE_JPEG_QUALITY, 80])[1].tobytes())
+
+
+def _fitted(timeline: Timeline, most_pixels: int) -> tuple[int, int]:
+    """Even sides, as H.264 needs."""
+    shrink = min(math.sqrt(most_pixels / (timeline.width * timeline.height)), 1)
+    return max(round(timeline.width * shrink / 2), 1) * 2, max(round(timeline.height * shrink / 2), 1) * 2

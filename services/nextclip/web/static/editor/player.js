@@ -1,0 +1,93 @@
+// Plays one clip's proxy, and always knows which of the video's frames is on screen.
+//
+// The server says when each frame of the proxy appears. A frame is reached by seeking to its middle, and
+// while playing, the browser reports the timestamp of each frame that it presents.
+
+import { download, Failure, previewAddress } from "../lib/api.js";
+import { h } from "../lib/dom.js";
+import { clamp } from "../lib/format.js";
+import { kept } from "../lib/storage.js";
+
+export const SPEEDS = [0.25, 0.5, 1, 2, 4];
+
+export class Player extends EventTarget {
+  /** Resolves once the whole clip is in memory and its first frame is decoded. */
+  static async load(clip) {
+    const content = await download(previewAddress("mp4", clip.video_id, clip));
+    const video = h("video", { src: URL.createObjectURL(content), preload: "auto", playsinline: true, loop: true });
+    video.muted = video.disablePictureInPicture = true;
+    const player = new Player(clip, video);
+    await new Promise((resolve, reject) => {
+      video.onloadeddata = resolve;
+      video.onerror = () => reject(new Failure(415, "Unplayable", "This browser cannot play H.264 video."));
+    });
+    return player;
+  }
+
+  constructor(clip, video) {
+    super();
+    Object.assign(this, { clip, video, frame: clip.start_frame, playing: false });
+    video.addEventListener("seeked", () => this.#tell());
+    // A browser pauses by itself, too: in a hidden tab, or at a media key.
+    video.addEventListener("pause", () => this.playing && video.paused && this.pause());
+    const onPresented = (_, { mediaTime }) => {
+      if (this.playing) {
+        const after = clip.times.findIndex((time) => time > mediaTime * 1000 + 1);
+        this.frame = after < 0 ? clip.end_frame - 1 : Math.min(clip.start_frame + after, clip.end_frame) - 1;
+        this.#tell();
+      }
+      video.requestVideoFrameCallback(onPresented);
+    };
+    video.requestVideoFrameCallback(onPresented);
+  }
+
+  /** The picture on screen is that of `frame`. */
+  get settled() {
+    return !this.video.seeking;
+  }
+
+  get speed() {
+    return kept.get("speed") ?? 1;
+  }
+
+  set speed(speed) {
+    kept.set("speed", (this.video.playbackRate = speed));
+    this.#tell();
+  }
+
+  get seconds() {
+    return this.clip.times[this.frame - this.clip.start_frame] / 1000;
+  }
+
+  play() {
+    this.playing = true;
+    this.video.playbackRate = this.speed;
+    this.video.play().catch(() => this.playing && this.video.paused && this.pause());
+    this.#tell();
+  }
+
+  pause() {
+    this.seek(this.frame);
+  }
+
+  seek(frame) {
+    const { start_frame, end_frame, times } = this.clip;
+    this.playing = false;
+    this.video.pause();
+    this.frame = clamp(frame, start_frame, end_frame - 1);
+    const index = this.frame - start_frame;
+    this.video.currentTime = (times[index] + times[index + 1]) / 2000;
+    this.#tell();
+  }
+
+  close() {
+    this.playing = false;
+    URL.revokeObjectURL(this.video.src);
+    this.video.removeAttribute("src");
+    this.video.load();
+  }
+
+  #tell() {
+    this.dispatchEvent(new Event("change"));
+  }
+}

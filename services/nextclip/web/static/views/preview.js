@@ -1,0 +1,66 @@
+// A moving preview: a strip of stills that the style sheet flips through, and the clip itself under the pointer.
+
+import { download, previewAddress } from "../lib/api.js";
+import { fill, h } from "../lib/dom.js";
+
+const AT_ONCE = 3; // of a browser's six connections, so that a save never queues behind pictures
+const LONGEST = 600; // frames
+const wanted = new Set();
+let loading = 0;
+
+async function loadNext() {
+  const [picture] = wanted;
+  if (!picture || loading >= AT_ONCE) return;
+  wanted.delete(picture);
+  if (!picture.isConnected) return loadNext();
+  loading += 1;
+  loadNext();
+  try {
+    const image = h("img", { alt: "", src: URL.createObjectURL(await download(picture.dataset.strip)) });
+    await image.decode().finally(() => URL.revokeObjectURL(image.src));
+    picture.prepend(image);
+  } catch (error) {
+    fill(picture, h("span.quiet", { title: error.message }, "No preview"));
+  }
+  loading -= 1;
+  loadNext();
+}
+
+const inSight = new IntersectionObserver((entries) => {
+  for (const { target, isIntersecting } of entries) {
+    target.classList.toggle("in-sight", isIntersecting);
+    if (isIntersecting && !target.firstChild) wanted.add(target);
+    else wanted.delete(target);
+    if (!target.isConnected) inSight.unobserve(target);
+  }
+  loadNext();
+});
+
+/** `video` is {video_id, width, height}; `box`, if any, is outlined. */
+export function preview(video, { start_frame, end_frame, box }) {
+  const span = { start_frame, end_frame: Math.min(end_frame, start_frame + LONGEST) };
+  const seconds = Math.min(Math.max((span.end_frame - start_frame) / 30, 1), 4);
+  const picture = h(".flip", {
+    "data-strip": previewAddress("jpg", video.video_id, span),
+    style: { "--seconds": `${seconds}s` },
+  });
+  inSight.observe(picture);
+  let timer, playing;
+  const play = () => {
+    playing = h("video", { src: previewAddress("mp4", video.video_id, span), loop: true, autoplay: true });
+    playing.muted = playing.playsInline = true;
+    picture.after(playing);
+  };
+  const stop = () => {
+    clearTimeout(timer);
+    playing?.removeAttribute("src");
+    playing?.load();
+    playing?.remove();
+  };
+  const [left, top, width, height] = (box ?? []).map((side, axis) => `${(100 * side) / (axis % 2 ? video.height : video.width)}%`);
+  return h(
+    ".preview",
+    { onpointerenter: () => (timer = setTimeout(play, 350)), onpointerleave: stop },
+    h(".fit", { style: { "--shape": video.width / video.height } }, picture, box && h(".box", { style: { left, top, width, height } })),
+  );
+}
