@@ -2,6 +2,7 @@
 
 import contextlib
 import ipaddress
+import os
 import signal
 import threading
 from collections.abc import Callable, Sequence
@@ -103,6 +104,8 @@ def demo(
 
 def _run(settings: "Settings", prepare: Callable[[Project], Sequence[str]]) -> None:
     """Serve until interrupted. `prepare` fills the project, and returns commands for the user to try."""
+    # Once a gRPC server exists, its fork handlers abort about one in ten of the processes that Ray starts.
+    os.environ.setdefault("GRPC_ENABLE_FORK_SUPPORT", "0")
     from nextclip.api.server import GrpcServer
     from nextclip.cli.watched_indexing import WatchedBackend
     from nextclip.operations.projects import Projects
