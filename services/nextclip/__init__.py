@@ -3,6 +3,7 @@
 from typing import Any
 
 from nextclip.client.project import Project
+from nextclip.client.tracks import Track
 from nextclip.media.files import StrPath
 from nextclip.model.errors import (
     InvalidArgument,
@@ -47,6 +48,7 @@ __all__ = [
     "RequestReused",
     "Status",
     "Task",
+    "Track",
     "Unavailable",
     "UnreadableVideo",
     "Video",

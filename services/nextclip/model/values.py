@@ -42,6 +42,13 @@ def frame_number(value: SupportsIndex) -> int:
         raise InvalidArgument(f"A frame is a whole number, not {value!r}.") from None
 
 
+def track_id(track: SupportsIndex) -> int:
+    try:
+        return operator.index(track)
+    except TypeError:
+        raise InvalidArgument(f"A track is what `project.track` returns, or its id, not {track!r}.") from None
+
+
 @dataclass(frozen=True, init=False)
 class Action:
     """One instance of a label: the frames from `start_frame` up to, but not including, `end_frame`."""
@@ -49,8 +56,18 @@ class Action:
     start_frame: int
     end_frame: int
     box: Box | None
+    """Where it happens, over its whole span."""
+    track: int | None
+    """The track that gives its box on each frame. `box` then holds all of those, and follows the track."""
 
-    def __init__(self, start_frame: int, end_frame: int, box: Sequence[float] | None = None) -> None:
+    def __init__(
+        self,
+        start_frame: int,
+        end_frame: int,
+        box: Sequence[float] | None = None,
+        track: SupportsIndex | None = None,
+    ) -> None:
+        object.__setattr__(self, "track", None if track is None else track_id(track))
         object.__setattr__(self, "start_frame", frame_number(start_frame))
         object.__setattr__(self, "end_frame", frame_number(end_frame))
         object.__setattr__(self, "box", None if box is None else Box.of(box))

@@ -1,5 +1,6 @@
 """The rules that turn a history of annotations into what holds now."""
 
+import math
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
@@ -28,7 +29,7 @@ def resolve(history: Sequence[Viewing]) -> list[Viewing]:
     parts: list[tuple[Action, int]] = []
     for source, viewing in reversed(list(enumerate(history))):
         parts += [
-            (Action(start, end, action.box), source)
+            (Action(start, end, action.box, action.track), source)
             for action in viewing.actions
             for start, end in _less((action.start_frame, action.end_frame), replaced)
             if start < viewing.end and viewing.start < end
@@ -77,13 +78,14 @@ def _joined(parts: list[tuple[Action, int]]) -> list[Action]:
             (overlap, -index)
             for index in reaching
             if ends[index].get(source, -1) < part.start_frame
-            and (overlap := _overlap(actions[index].box, part.box)) > 0
+            and (overlap := _affinity(actions[index], part)) > 0
         ]
         if matches:
             index = -max(matches)[1]
             whole = actions[index]
             end = max(whole.end_frame, part.end_frame)
-            actions[index] = Action(whole.start_frame, end, _around(whole.box, part.box))
+            track = whole.track if whole.track == part.track else None
+            actions[index] = Action(whole.start_frame, end, _around(whole.box, part.box), track)
             ends[index][source] = part.end_frame
         else:
             reaching.append(len(actions))
@@ -92,7 +94,10 @@ def _joined(parts: list[tuple[Action, int]]) -> list[Action]:
     return actions
 
 
-def _overlap(a: Box | None, b: Box | None) -> float:
+def _affinity(first: Action, second: Action) -> float:
+    if first.track is not None and first.track == second.track:
+        return math.inf
+    a, b = first.box, second.box
     if a is None or b is None:
         return 1e-9  # nothing speaks against a match, but a box that overlaps is a better one
     across = min(a.x + a.w, b.x + b.w) - max(a.x, b.x)

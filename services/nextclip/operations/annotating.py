@@ -1,16 +1,17 @@
 """Stores and withdraws annotations. Each is on disk, with its job, before it is acknowledged."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 
 from sqlalchemy import Connection
 
-from nextclip.model.errors import InvalidArgument, OutsideVideo
+from nextclip.model.errors import InvalidArgument, NotReady, OutsideVideo
 from nextclip.model.limits import MOST_ACTIONS, MOST_LABELS, check_count, check_label, check_name
 from nextclip.model.requests import AnnotateRequest, Answer, WithdrawRequest
 from nextclip.model.values import Action, Receipt, Task
 from nextclip.model.watching import Viewing
+from nextclip.operations.track_paths import FilledTrack, writing_with_paths
 from nextclip.operations.workspace import Workspace
-from nextclip.store import annotations, rankings, sources, tasks, versions
+from nextclip.store import annotations, rankings, sources, tasks, tracks, versions
 from nextclip.store.repeats import Repeat
 from nextclip.store.tasks import StoredTask
 from nextclip.store.videos import VideoRow
@@ -23,7 +24,10 @@ def annotate(workspace: Workspace, request: AnnotateRequest) -> Receipt:
         raise InvalidArgument("Name either the task or the video that was watched.")
     check_count(len(request.answers), MOST_LABELS, "labels")
     repeat = Repeat(request.request_id, request)
-    with workspace.database.write() as db:
+    used = {
+        action.track for answer in request.answers for action in answer.actions if action.track is not None
+    }
+    with writing_with_paths(workspace, lambda db: [tracks.get(db, track) for track in used]) as (db, paths):
         if earlier := repeat.earlier_result(db):
             return _receipt(db, *earlier)
         stored = tasks.get(db, request.task) if request.task else None
@@ -31,8 +35,9 @@ def annotate(workspace: Workspace, request: AnnotateRequest) -> Receipt:
         video = sources.find(db, stored.video_id if stored else request.video)
         start, end = _watched_frames(request, task, video)
         answers = _by_label(request.answers, task)
-        for actions in answers.values():
+        for label, actions in answers.items():
             _check_actions(actions, start, end, video)
+            answers[label] = tuple(_boxed(action, paths, video) for action in actions)
         annotator = check_name(request.annotator, "annotator") or (task.annotator if task else "")
 
         late = stored if stored and not tasks.end_lease(db, stored) else None
@@ -127,6 +132,23 @@ def _check_actions(actions: Sequence[Action], start: int, end: int, video: Video
                     f"The box {action.box} is outside the {video.width}x{video.height} picture. "
                     "A box is (x, y, w, h) in pixels, from the top left."
                 )
+
+
+def _boxed(action: Action, paths: Mapping[int, FilledTrack], video: VideoRow) -> Action:
+    """The action, with the box that its track gives, if it has one."""
+    if action.track is None:
+        return action
+    track = paths[action.track].track
+    if track.video.id != video.id:
+        raise InvalidArgument(f"Track {action.track} is in another video, {track.info.video!r}.")
+    if track.info.withdrawn:
+        raise NotReady(f"Track {action.track} has been withdrawn.")
+    if not (track.info.start_frame <= action.start_frame and action.end_frame <= track.info.end_frame):
+        raise OutsideVideo(
+            f"The span {action.start_frame}:{action.end_frame} reaches beyond track {action.track}, "
+            f"whose frames are {track.info.start_frame}:{track.info.end_frame}."
+        )
+    return paths[action.track].boxed(action)
 
 
 def _contradicts_others(db: Connection, late: StoredTask, label: str, viewing: Viewing) -> bool:

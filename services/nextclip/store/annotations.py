@@ -22,11 +22,11 @@ class Stretch(NamedTuple):
 
 
 def _stored(actions: Iterable[Action]) -> list[Any]:
-    return [{"start": action.start_frame, "end": action.end_frame, "box": action.box} for action in actions]
+    return [{"start": a.start_frame, "end": a.end_frame, "box": a.box, "track": a.track} for a in actions]
 
 
 def _loaded(stored: list[Any]) -> tuple[Action, ...]:
-    return tuple(Action(action["start"], action["end"], action["box"]) for action in stored)
+    return tuple(Action(a["start"], a["end"], a["box"], a.get("track")) for a in stored)
 
 
 def add(
@@ -62,6 +62,23 @@ def withdraw(db: Connection, annotation_id: int) -> str:
     row = in_range and db.execute(withdrawing.returning(annotations.c.video_id, annotations.c.label)).first()
     if not row:
         raise NotFound(f"There is no annotation {annotation_id}.")
+    _rewrite_watched(db, row.video_id, row.label)
+    return str(row.label)
+
+
+def using_track(db: Connection, video_id: str, track: int) -> dict[int, tuple[Action, ...]]:
+    """By id, the actions of each annotation that is not withdrawn and takes boxes from this track."""
+    live = select(annotations.c.id, annotations.c.actions).where(
+        annotations.c.video_id == video_id, ~annotations.c.withdrawn
+    )
+    rows = db.execute(live)
+    return {row.id: _loaded(row.actions) for row in rows if any(a.get("track") == track for a in row.actions)}
+
+
+def rebox(db: Connection, annotation_id: int, actions: Iterable[Action]) -> str:
+    """Stores the same actions with the boxes that their tracks now give. Returns the annotation's label."""
+    reboxing = update(annotations).where(annotations.c.id == annotation_id).values(actions=_stored(actions))
+    row = db.execute(reboxing.returning(annotations.c.video_id, annotations.c.label)).one()
     _rewrite_watched(db, row.video_id, row.label)
     return str(row.label)
 

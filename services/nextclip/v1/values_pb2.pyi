@@ -22,14 +22,16 @@ class Box(_message.Message):
     def __init__(self, x: _Optional[float] = ..., y: _Optional[float] = ..., w: _Optional[float] = ..., h: _Optional[float] = ...) -> None: ...
 
 class Action(_message.Message):
-    __slots__ = ("start_frame", "end_frame", "box")
+    __slots__ = ("start_frame", "end_frame", "box", "track")
     START_FRAME_FIELD_NUMBER: _ClassVar[int]
     END_FRAME_FIELD_NUMBER: _ClassVar[int]
     BOX_FIELD_NUMBER: _ClassVar[int]
+    TRACK_FIELD_NUMBER: _ClassVar[int]
     start_frame: int
     end_frame: int
     box: Box
-    def __init__(self, start_frame: _Optional[int] = ..., end_frame: _Optional[int] = ..., box: _Optional[_Union[Box, _Mapping]] = ...) -> None: ...
+    track: int
+    def __init__(self, start_frame: _Optional[int] = ..., end_frame: _Optional[int] = ..., box: _Optional[_Union[Box, _Mapping]] = ..., track: _Optional[int] = ...) -> None: ...
 
 class Detection(_message.Message):
     __slots__ = ("label", "start_frame", "end_frame", "box", "score")

@@ -1,0 +1,124 @@
+"""Tracks: their values, and the calls that make, change and read them."""
+
+from dataclasses import dataclass
+from datetime import datetime
+
+from nextclip.model.calls import Request
+from nextclip.model.values import Box
+
+MOST_TRACK_FRAMES = 200_000
+"""In one track: nearly two hours at 30 frames a second."""
+MOST_TRACKS = 1_000
+"""To share one budget of clicks."""
+
+
+@dataclass(frozen=True)
+class KeyFrame:
+    frame: int
+    box: Box | None
+    """None says that the object is not visible."""
+
+
+@dataclass(frozen=True)
+class TrackInfo:
+    """What is stored of one object's track through the frames from `start_frame` up to `end_frame`."""
+
+    id: int
+    video: str
+    label: str
+    start_frame: int
+    end_frame: int
+    strategy: str
+    key_frames: tuple[KeyFrame, ...]
+    """In order of frame, exactly as given."""
+    annotator: str
+    create_time: datetime
+    withdrawn: bool
+
+
+@dataclass(frozen=True)
+class TrackPath:
+    """What the tracker makes of the key frames."""
+
+    start_frame: int
+    boxes: tuple[float, ...]
+    """x, y, w and h for each frame from `start_frame` on. All four are 0 where the object is not visible."""
+    doubt: tuple[float, ...]
+    """For each of those frames, the chance that it is wrong."""
+    wrong_share: float
+    good_enough: bool
+
+    def box_list(self) -> list[Box | None]:
+        boxes = (Box(*self.boxes[index : index + 4]) for index in range(0, len(self.boxes), 4))
+        return [box if box.w else None for box in boxes]
+
+
+@dataclass(frozen=True)
+class NextFrame:
+    track: int | None
+    frame: int | None
+    """Both are None once every track is good enough."""
+    wrong_share: float
+    """The expected share of wrong frames, over all the tracks asked about."""
+
+
+@dataclass(frozen=True)
+class OneTrack:
+    track: TrackInfo
+
+
+@dataclass(frozen=True)
+class TrackPage:
+    tracks: tuple[TrackInfo, ...]
+    next_page_token: str
+
+
+@dataclass(frozen=True)
+class CreateTrackRequest(Request[OneTrack], handler="tracking:create_track", role="annotator"):
+    video: str
+    key_frames: tuple[KeyFrame, ...]
+    label: str = ""
+    strategy: str = ""
+    start_frame: int | None = None
+    end_frame: int | None = None
+    annotator: str = ""
+    request_id: str = ""
+
+
+@dataclass(frozen=True)
+class UpdateTrackRequest(Request[OneTrack], handler="tracking:update_track", role="annotator"):
+    track: int
+    key_frames: tuple[KeyFrame, ...] = ()
+    removed_frames: tuple[int, ...] = ()
+    annotator: str = ""
+    request_id: str = ""
+
+
+@dataclass(frozen=True)
+class WithdrawTrackRequest(Request[OneTrack], handler="tracking:withdraw_track", role="annotator"):
+    track: int
+    request_id: str = ""
+
+
+@dataclass(frozen=True)
+class GetTrackRequest(Request[OneTrack], handler="tracking:get_track", role="annotator"):
+    track: int
+
+
+@dataclass(frozen=True)
+class ListTracksRequest(Request[TrackPage], handler="tracking:list_tracks", role="annotator"):
+    label: str = ""
+    video: str = ""
+    page_size: int = 0
+    page_token: str = ""
+
+
+@dataclass(frozen=True)
+class NextFrameRequest(Request[NextFrame], handler="track_paths:next_frame", role="annotator"):
+    tracks: tuple[int, ...]
+    force: bool = False
+
+
+@dataclass(frozen=True)
+class GetTrackPathRequest(Request[TrackPath], handler="track_paths:get_track_path", role="annotator"):
+    track: int
