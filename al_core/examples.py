@@ -3,11 +3,12 @@
 Positions are in working pixels and ticks (see `al_core.features.working_scale`).
 """
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
 from al_core.arrays import Ints
+from al_core.features.step_values import Steps
 
 
 @dataclass(frozen=True, eq=False)
@@ -21,6 +22,8 @@ class Features:
     """(n, 3) int32: x, y and tick of each interest point, in order of time."""
     words: Ints
     """(n, 2) int16: its HOG word and its HOF word."""
+    steps: Steps = field(default_factory=Steps.none)
+    """What the learned detector reads. The thesis's detector needs none."""
 
     def between(self, start: int, end: int) -> "Features":
         """The ticks from `start` up to `end`, counted from 0."""
@@ -28,7 +31,8 @@ class Features:
         points = self.points[first:last]
         if start:
             points = points - np.array([0, 0, start], np.int32)
-        return replace(self, length=end - start, points=points, words=self.words[first:last])
+        steps = self.steps.between(start, end)
+        return replace(self, length=end - start, points=points, words=self.words[first:last], steps=steps)
 
 
 @dataclass(frozen=True)

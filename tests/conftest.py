@@ -17,6 +17,9 @@ settings.register_profile(
 )
 settings.load_profile("seeded")
 
+# Only the tests of the appearance stream name a model, so that the others need no download.
+os.environ["NEXTCLIP_MODEL"] = "none"
+
 SHARED = Path(__file__).resolve().parents[2] / "shared" / "data"
 
 

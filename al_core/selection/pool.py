@@ -2,9 +2,13 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import Any, Protocol
+from functools import cache, partial
+from typing import TYPE_CHECKING, Any, Protocol
 
 from al_core.examples import Features
+
+if TYPE_CHECKING:
+    from al_core.detector.step_space import StepSpace
 
 Shared = Any
 """A handle from `Workers.share`. Passed as an argument to `Workers.map`, it arrives as the value."""
@@ -35,6 +39,12 @@ class Shard:
     data: Shared
 
 
+def _fit_space(clips: Sequence[Features]) -> "StepSpace":
+    from al_core.detector.step_space import StepSpace  # it brings Numba
+
+    return StepSpace.fit(clips)
+
+
 class Pool:
     """Every clip, labelled or not, so that the shards outlast a round and serve every label."""
 
@@ -42,7 +52,19 @@ class Pool:
         self.clips = clips
         self.workers = workers
         self._shard_size = shard_size
+        self._space = cache(partial(_fit_space, clips))
         self._shards: dict[object, list[Shard]] = {}
+
+    def on(self, workers: Workers) -> "Pool":
+        """The same clips, in the same space, held by other workers."""
+        pool = Pool(self.clips, workers, self._shard_size)
+        pool._space = self._space
+        return pool
+
+    @property
+    def space(self) -> "StepSpace":
+        """The learned detector's coordinates, fitted to this pool."""
+        return self._space()
 
     def shards(self, kind: object, build: Callable[[Sequence[Features]], object]) -> list[Shard]:
         """The pool as `build` lays it out; built and shared once for each `kind`."""

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from al_core.arrays import Bools
+from al_core.arrays import Bools, Floats
 from al_core.examples import Example
 from al_core.selection.pool import Pool
 
@@ -17,6 +17,8 @@ class LabelState:
     examples: Sequence[Example]
     unlabelled: Bools
     """(clips,): which clips of the pool have not been watched to the end for this label."""
+    meaning: Callable[[], Floats | None] = lambda: None
+    """Gives the direction of the label's name in the appearance stream, if there is one. It is slow."""
 
     @property
     def has_positive(self) -> bool:

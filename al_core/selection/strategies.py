@@ -7,7 +7,7 @@ if TYPE_CHECKING:
     from al_core.selection.round import Strategy
 
 STRATEGIES = {
-    "auto": "al_core.selection.lookahead:lookahead",
+    "auto": "al_core.selection.auto:auto",
     "lookahead": "al_core.selection.lookahead:lookahead",
     "random": "al_core.selection.at_random:at_random",
 }

@@ -1,13 +1,22 @@
 """The command that says how a project stands."""
 
+from typing import Annotated
+
+import typer
+
 from nextclip.cli.options import JsonOption, ProjectOption, ServerOption, reach
 from nextclip.cli.output import counted, print_json, print_table, say
 
 
-def status(project: ProjectOption = None, server: ServerOption = None, json: JsonOption = False) -> None:
-    """Count the videos, clips and labels."""
+def status(
+    refresh: Annotated[bool, typer.Option("--refresh", help="Bring the estimates up to date first.")] = False,
+    project: ProjectOption = None,
+    server: ServerOption = None,
+    json: JsonOption = False,
+) -> None:
+    """Count the videos, clips and labels, estimate each detector's quality, and say when to stop."""
     with reach(project, server) as opened:
-        now = opened.status()
+        now = opened.status(refresh=refresh)
     if json:
         return print_json(now)
     leased = f", {now.leased_clips:,} leased" if now.leased_clips else ""
@@ -16,6 +25,14 @@ def status(project: ProjectOption = None, server: ServerOption = None, json: Jso
     if now.unfinished_videos:
         waiting = counted(now.unfinished_videos, "video")
         say(f"{waiting} still being indexed. If that was interrupted, run `nextclip add` again.")
+    if now.model:
+        own = f", your embeddings of {counted(now.videos_with_embeddings, 'video')}" * bool(
+            now.videos_with_embeddings
+        )
+        say(f"Streams: motion{'' if now.model == 'none' else f', appearance ({now.model})'}{own}.")
+    if now.videos_without_streams:
+        lacking = counted(now.videos_without_streams, "video")
+        say(f"{lacking} cannot be used by the detector yet. Run `nextclip add`, with any files that moved.")
     if not now.labels:
         return say("No labels yet. Start with `nextclip select LABEL`.")
     say()
@@ -26,10 +43,20 @@ def status(project: ProjectOption = None, server: ServerOption = None, json: Jso
             label.labelled_clips,
             label.unlabelled_clips,
             f"{label.seconds_watched / 60:,.1f}",
+            f"{ap:.2f}" if (ap := label.estimate and label.estimate.average_precision) else "",
         )
         for label in now.labels
     )
-    return print_table(["label", "actions", "clips labelled", "clips left", "minutes watched"], rows)
+    print_table(["label", "actions", "clips labelled", "clips left", "minutes watched", "estimated AP"], rows)
+    say()
+    for label in now.labels:
+        if label.estimate and label.estimate.current:
+            say(f"{label.label}: {label.estimate.advice}")
+        else:
+            say(
+                f"{label.label}: the estimate is behind the labels. `select` or `status --refresh` renews it."
+            )
+    return None
 
 
 COMMANDS = {"Results": {"status": status}}

@@ -6,27 +6,65 @@ from typing import Annotated
 
 import typer
 
-from nextclip.cli.options import JsonOption, ProjectOption, ServerOption, reach
+import nextclip
+from nextclip.cli.options import AnnotatorOption, JsonOption, ProjectOption, ServerOption, reach
 from nextclip.cli.output import as_span, counted, note, print_json, print_table, say, working
+from nextclip.client.project import Project
 from nextclip.media.files import find_videos
-from nextclip.model.errors import NotFound, UnreadableVideo
+from nextclip.model.errors import InvalidArgument, NotFound, UnreadableVideo
 from nextclip.model.values import AddReport, Detection
 
-_USEFUL_SCORE = 0.05
+_USEFUL_SCORE = 0.2
+
+
+ModelOption = Annotated[
+    str | None,
+    typer.Option(
+        metavar="NAME|DIR|none",
+        help="The appearance model: an X-CLIP model on Hugging Face or in a folder, or none for motion only. "
+        "The project remembers it.",
+        show_default="microsoft/xclip-base-patch32",
+    ),
+]
 
 
 def add(
-    paths: Annotated[list[Path], typer.Argument(metavar="PATH...", help="Video files, or folders of them.")],
+    paths: Annotated[
+        list[Path] | None,
+        typer.Argument(metavar="PATH...", help="Video files, or folders of them.", show_default=False),
+    ] = None,
+    model: ModelOption = None,
+    embeddings: Annotated[
+        Path | None,
+        typer.Option(metavar="FILE", help="Your own embeddings: Parquet with video, frame and embedding."),
+    ] = None,
+    replace_embeddings: Annotated[
+        bool, typer.Option("--replace-embeddings", help="Forget all earlier embeddings.")
+    ] = False,
     project: ProjectOption = None,
     server: ServerOption = None,
     json: JsonOption = False,
 ) -> None:
     """Index videos, so that their clips can be selected. Run it again to resume, or after moving them."""
-    with reach(project, server, create=True) as opened:
-        report = opened.add(paths)
-    print_json(report) if json else say(summary(report))
-    if not report.added and not report.known:
-        raise typer.Exit(UnreadableVideo.exit_code)
+    with _with_model(project, server, model, create=bool(paths)) as opened:
+        report = opened.add(paths or [])
+        print_json(report) if json else say(summary(report) if paths else "The project's videos are indexed.")
+        if paths and not report.added and not report.known:
+            raise typer.Exit(UnreadableVideo.exit_code)
+        if embeddings:
+            count = opened.add_embeddings(embeddings, replace=replace_embeddings)
+            (note if json else say)(f"Stored the embeddings of {counted(count, 'video')}.")
+
+
+def _with_model(project: Path | None, server: str | None, model: str | None, create: bool) -> Project:
+    from nextclip.model.settings import load_settings
+
+    if model is None:
+        return reach(project, server, create)
+    settings = load_settings(project=project)
+    if server or (settings.server and not project):
+        raise InvalidArgument("A server has its own model. Give --model to `nextclip serve` instead.")
+    return nextclip.open(settings.project, model=model)
 
 
 def summary(report: AddReport) -> str:
@@ -44,6 +82,7 @@ def detect(
     min_score: Annotated[
         float, typer.Option(help="Leave out weaker candidates; 0 shows all.")
     ] = _USEFUL_SCORE,
+    detector: Annotated[str, typer.Option(help="learned, or hough for that of the thesis.")] = "learned",
     project: ProjectOption = None,
     server: ServerOption = None,
     json: JsonOption = False,
@@ -57,7 +96,9 @@ def detect(
         for done, video in enumerate(targets, 1):
             try:
                 with working(f"Searching video {done} of {len(targets)}"):
-                    found += [(video, detection) for detection in opened.detect(video, label)]
+                    found += [
+                        (video, detection) for detection in opened.detect(video, label, detector=detector)
+                    ]
             except (UnreadableVideo, NotFound) as error:
                 note(str(error), "yellow")
                 failures.append(error)
@@ -86,4 +127,28 @@ def _files_under(video: str) -> list[str]:
     return [str(Path(video, file.name)) for file in files]
 
 
-COMMANDS = {"Start": {"add": add}, "Results": {"detect": detect}}
+def similar(
+    video: Annotated[str, typer.Argument(help="A video of the project.")],
+    labels: Annotated[list[str], typer.Argument(metavar="LABEL...", help="What to look for.")],
+    start: Annotated[int | None, typer.Option(help="The example's first frame.")] = None,
+    end: Annotated[int | None, typer.Option(help="The frame after its last.")] = None,
+    count: Annotated[int, typer.Option("--count", "-n", help="How many clips.")] = 1,
+    annotator: AnnotatorOption = "",
+    project: ProjectOption = None,
+    server: ServerOption = None,
+    json: JsonOption = False,
+) -> None:
+    """Lease the clips that look most like this one."""
+    if (start is None) != (end is None):
+        raise InvalidArgument("Give both --start and --end, or neither.")
+    frames = None if start is None or end is None else (start, end)
+    with reach(project, server) as opened, working("Comparing the clips"):
+        tasks = opened.select_similar(labels, video, count, frames=frames, annotator=annotator)
+    if json:
+        return print_json(tasks)
+    return print_table(
+        ["task", "video", "frames"], ((t.id, t.video, f"{t.start_frame}:{t.end_frame}") for t in tasks)
+    )
+
+
+COMMANDS = {"Start": {"add": add}, "Label": {"similar": similar}, "Results": {"detect": detect}}

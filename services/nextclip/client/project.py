@@ -58,6 +58,21 @@ class Project(TrackCalls, ExchangeCalls):
         self._last_write = None  # the next selection waits for everything so far
         return report
 
+    def add_embeddings(self, path: StrPath, *, replace: bool = False) -> int:
+        """Give added videos your own embeddings, from Parquet with the columns `video`, `embedding` and,
+        optionally, `frame`. Returns for how many videos. With `replace`, earlier embeddings are forgotten.
+        """
+        from nextclip.formats.embedding_tables import in_parts, read_embeddings
+
+        width, videos = read_embeddings(absolute(path))
+        parts = in_parts(videos)
+        for part in parts:  # a bad row anywhere changes nothing
+            self._backend.call(requests.AddEmbeddingsRequest(part, width, replace, validate_only=True))
+        for part in parts:
+            self._backend.call(requests.AddEmbeddingsRequest(part, width, replace and part is parts[0]))
+        self._last_write = None
+        return len(videos)
+
     def select(
         self,
         labels: str | Iterable[str],
@@ -76,6 +91,26 @@ class Project(TrackCalls, ExchangeCalls):
         names = (labels,) if isinstance(labels, str) else tuple(labels)
         version = self._last_write if wait else 0
         request = requests.SelectRequest(names, count, strategy, annotator, version, or_new(request_id))
+        return list(self._backend.call(request).tasks)
+
+    def select_similar(
+        self,
+        labels: str | Iterable[str],
+        like: Task | StrPath,
+        count: int = 1,
+        *,
+        frames: tuple[int, int] | None = None,
+        annotator: str = "",
+        request_id: str | None = None,
+    ) -> list[Task]:
+        """Lease the clips that look most like a task's clip, or a video of the project, or its `frames`."""
+        names = (labels,) if isinstance(labels, str) else tuple(labels)
+        if isinstance(like, Task):
+            frames, like = frames or (like.start_frame, like.end_frame), like.video
+        start, end = (None, None) if frames is None else map(frame_number, frames)
+        request = requests.SelectSimilarRequest(
+            names, video_reference(like), start, end, count, annotator, or_new(request_id)
+        )
         return list(self._backend.call(request).tasks)
 
     def annotate(
@@ -118,9 +153,18 @@ class Project(TrackCalls, ExchangeCalls):
         self._backend.call(requests.ReleaseRequest(_id_of(task)))
 
     def detect(
-        self, video: StrPath, label: str, *, min_score: float = 0.0, limit: int | None = None
+        self,
+        video: StrPath,
+        label: str,
+        *,
+        min_score: float = 0.0,
+        limit: int | None = None,
+        detector: str = "learned",
     ) -> list[Detection]:
-        """The best candidates, however weak, best first. `video` is any file, or a video of the project."""
+        """The best candidates, however weak, best first. `video` is any file, or a video of the project.
+
+        A score is the chance that the action is there. `detector="hough"` asks the thesis's detector instead.
+        """
         path = absolute(video)
         try:
             reference = (
@@ -129,12 +173,17 @@ class Project(TrackCalls, ExchangeCalls):
                 else video_reference(video)
             )
             return list(
-                self._backend.call(requests.DetectRequest(reference, label, min_score, limit)).detections
+                self._backend.call(
+                    requests.DetectRequest(reference, label, min_score, limit, detector)
+                ).detections
             )
         except UnreadableVideo as error:
             raise UnreadableVideo(f"Cannot search {video}: {error}.") from None
 
-    def status(self) -> Status:
+    def status(self, *, refresh: bool = False) -> Status:
+        """Each label's estimate is that of its last ranking, unless `refresh` asks for a new one."""
+        if refresh:
+            self._backend.call(requests.RefreshEstimatesRequest())
         return self._backend.call(requests.GetStatusRequest())
 
     def annotations(self, label: str = "", video: StrPath = "") -> list[Annotation]:
@@ -175,7 +224,9 @@ def _id_of(task: Task | str) -> str:
 
 def _as_actions(actions: Actions) -> tuple[Action, ...]:
     try:
-        return tuple(Action(action.start_frame, action.end_frame, action.box) for action in actions)
+        return tuple(
+            a if isinstance(a, Action) else Action(a.start_frame, a.end_frame, a.box) for a in actions
+        )
     except (AttributeError, TypeError):
         raise InvalidArgument(
             f"Actions are a list of nextclip.Action(start_frame, end_frame), or [] for none, not {actions!r}."

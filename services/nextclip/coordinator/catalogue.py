@@ -4,13 +4,17 @@ import bisect
 import threading
 from collections import defaultdict
 from collections.abc import Iterable
+from functools import cached_property
 
 from sqlalchemy import Connection
 
+from al_core.detector.learned import LearnedDetector
 from al_core.examples import Example, Features
+from al_core.selection.pool import InlineWorkers, Pool
 from nextclip.model.timeline import Timeline
 from nextclip.model.watching import Viewing
-from nextclip.store import annotations, versions, videos
+from nextclip.store import annotations, stream_records, versions, videos
+from nextclip.store.stream_records import Held
 from nextclip.store.streams import Streams
 from nextclip.store.videos import ClipRow, VideoRow
 
@@ -26,16 +30,28 @@ class Catalogue:
         self._clips_of: dict[str, list[ClipRow]] = defaultdict(list)
         for clip in self.clips:
             self._clips_of[clip.video_id].append(clip)
-        same_words = earlier is not None and earlier.state.vocabulary == self.state.vocabulary
-        self._features: dict[str, Features] = earlier._features if earlier and same_words else {}
+        self.choice = stream_records.choice(db)
+        self.streams_pending = bool(stream_records.behind(db))
+        """Whether some video still waits for the streams of the learned detector."""
+        self._held: dict[str, Held] = defaultdict(Held, stream_records.held(db))
+        self._features: dict[str, Features] = {}
+        if earlier is not None and earlier.state.vocabulary == self.state.vocabulary:
+            known = earlier._features.copy().items()
+            self._features = {id_: kept for id_, kept in known if earlier._held[id_] == self._held[id_]}
+        self._detectors: dict[str, tuple[int, LearnedDetector | None]] = {}
         self._timelines: dict[str, Timeline] = earlier._timelines if earlier else {}
 
     def video(self, video_id: str) -> VideoRow | None:
         return self._videos.get(video_id)
 
+    def has_steps(self, video_id: str) -> bool:
+        return video_id in self._videos and bool(self._held[video_id].steps)
+
     def features(self, video_id: str) -> Features:
         if video_id not in self._features:
-            self._features[video_id] = self._streams.features(self.state.vocabulary, self._videos[video_id])
+            self._features[video_id] = self._streams.features(
+                self.state.vocabulary, self._videos[video_id], self._held[video_id]
+            )
         return self._features[video_id]
 
     def timeline(self, video_id: str) -> Timeline:
@@ -43,8 +59,22 @@ class Catalogue:
             self._timelines[video_id] = self._streams.timeline(self._videos[video_id])
         return self._timelines[video_id]
 
-    def clip_features(self) -> list[Features]:
-        return [self.features(clip.video_id).between(clip.start_tick, clip.end_tick) for clip in self.clips]
+    @cached_property
+    def pool(self) -> Pool:
+        """Worked on in the caller's thread. `Pool.on` gives the same pool to other workers."""
+        clips = [self.features(clip.video_id).between(clip.start_tick, clip.end_tick) for clip in self.clips]
+        return Pool(clips, InlineWorkers())
+
+    def detector(self, db: Connection, label: str) -> LearnedDetector | None:
+        """None while the label has no action to learn from."""
+        version = versions.last_change(db, [label])
+        trained = self._detectors.get(label)
+        if trained is None or trained[0] != version:
+            examples = [example for example in self.examples(db, label) if len(example.features.steps)]
+            taught = any(example.actions for example in examples)
+            trained = version, LearnedDetector.train(self.pool.space, examples) if taught else None
+            self._detectors[label] = trained
+        return trained[1]
 
     def examples(self, db: Connection, label: str) -> list[Example]:
         by_video: dict[str, list[Viewing]] = defaultdict(list)

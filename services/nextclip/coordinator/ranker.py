@@ -1,21 +1,29 @@
 """Computes one ranking from one consistent view of the project."""
 
 import zlib
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
+from sqlalchemy import Connection
 
+from al_core.arrays import Floats
+from al_core.detector.learned import LearnedDetector
 from al_core.selection.pool import Pool, Workers
-from al_core.selection.round import LabelState, Round
+from al_core.selection.quality import estimate_quality
+from al_core.selection.round import LabelState, Pick, Round
 from al_core.selection.strategies import load_strategy
 from nextclip.coordinator.catalogue import Catalogue, Catalogues
-from nextclip.coordinator.detectors import to_detections, train_detector
+from nextclip.coordinator.detectors import to_detections, to_estimate
+from nextclip.media.appearance_model import load_model
 from nextclip.model.limits import MOST_TASKS
-from nextclip.store import progress, rankings, versions
+from nextclip.model.status import Estimate
+from nextclip.store import estimates, progress, rankings, versions
 from nextclip.store.database import Database
 from nextclip.store.rankings import RankedClip
 
 _SUGGESTIONS = 3  # for each label
+_WORTH_SUGGESTING = 0.1  # but a clip's best candidate is always shown
 
 
 @dataclass(frozen=True)
@@ -40,42 +48,57 @@ class Ranker:
                 return None
             version = versions.state(db).version
             catalogue = self._catalogues.current(db)
-            clip_ids = np.array([clip.id for clip in catalogue.clips], np.int64)
-            leased = np.isin(clip_ids, progress.leased_clips(db))
-            labels = [
-                LabelState(
-                    name, catalogue.examples(db, name), np.isin(clip_ids, progress.unlabelled_clips(db, name))
-                )
-                for name in ranking.labels
-            ]
-        unlabelled = np.any([label.unlabelled for label in labels], axis=0)
-        if not unlabelled.any():
-            return Ranked(version, complete=True, head=[])
-        # The seed follows from the state, so that the same labels always give the same ranking.
-        rng = np.random.default_rng([zlib.crc32(ranking.key.encode()), zlib.crc32(unlabelled.tobytes())])
+            if catalogue.streams_pending:
+                return None  # whoever finishes the streams asks again
+            leased = np.isin([clip.id for clip in catalogue.clips], progress.leased_clips(db))
+            labels = [label_state(db, catalogue, name) for name in ranking.labels]
+            detectors = {name: found for name in ranking.labels if (found := catalogue.detector(db, name))}
         pool = self._pool_of(catalogue)
-        picks = load_strategy(ranking.strategy)(
-            Round(pool, labels, leased, MOST_TASKS + int(leased.sum()), rng)
-        )
-
-        detectors = {label.name: train_detector(label.examples) for label in labels if label.has_positive}
-        head = []
-        for pick in picks:
-            clip = catalogue.clips[pick.clip]
-            suggestions = [
-                suggestion
-                for name, detector in detectors.items()
-                for suggestion in to_detections(
-                    detector.detect(pool.clips[pick.clip])[:_SUGGESTIONS],
-                    name,
-                    catalogue.timeline(clip.video_id),
-                    clip.start_tick,
-                )
-            ]
-            head.append(RankedClip.of(clip.id, suggestions, pick.reason))
-        return Ranked(version, complete=len(picks) == unlabelled.sum(), head=head)
+        unlabelled = np.any([label.unlabelled for label in labels], axis=0)
+        picks = []
+        if unlabelled.any():
+            # The seed follows from the state, so that the same labels always give the same ranking.
+            rng = np.random.default_rng([zlib.crc32(ranking.key.encode()), zlib.crc32(unlabelled.tobytes())])
+            depth = MOST_TASKS + int(leased.sum())
+            picks = load_strategy(ranking.strategy)(Round(pool, labels, leased, depth, rng))
+        fresh = {label.name: estimate(pool, label, detectors.get(label.name)) for label in labels}
+        with self._database.write(durable=False) as db:
+            for name, value in fresh.items():
+                estimates.put(db, name, version, value)
+        return Ranked(version, len(picks) == unlabelled.sum(), with_suggestions(catalogue, picks, detectors))
 
     def _pool_of(self, catalogue: Catalogue) -> Pool:
         if self._pool is None or self._pool[0] is not catalogue:
-            self._pool = (catalogue, Pool(catalogue.clip_features(), self._workers))
+            self._pool = (catalogue, catalogue.pool.on(self._workers))
         return self._pool[1]
+
+
+def label_state(db: Connection, catalogue: Catalogue, name: str) -> LabelState:
+    unlabelled = np.isin([clip.id for clip in catalogue.clips], progress.unlabelled_clips(db, name))
+
+    def meaning() -> Floats | None:
+        model = load_model(catalogue.choice.model)
+        return model.meaning(name) if model else None
+
+    return LabelState(name, catalogue.examples(db, name), unlabelled, meaning)
+
+
+def estimate(pool: Pool, label: LabelState, detector: LearnedDetector | None) -> Estimate:
+    return to_estimate(
+        estimate_quality(pool, label, detector) if detector else None, bool(label.unlabelled.any())
+    )
+
+
+def with_suggestions(
+    catalogue: Catalogue, picks: Sequence[Pick], detectors: Mapping[str, LearnedDetector]
+) -> list[RankedClip]:
+    head = []
+    for pick in picks:
+        clip, features = catalogue.clips[pick.clip], catalogue.pool.clips[pick.clip]
+        suggestions = []
+        for name, detector in detectors.items() if len(features.steps) else ():
+            best, *others = detector.detect(features)[:_SUGGESTIONS]
+            found = [best, *(other for other in others if other.score >= _WORTH_SUGGESTING)]
+            suggestions += to_detections(found, name, catalogue.timeline(clip.video_id), clip.start_tick)
+        head.append(RankedClip.of(clip.id, suggestions, pick.reason))
+    return head

@@ -31,6 +31,17 @@ class SelectRequest(Request[Tasks], handler="selecting:select", role="annotator"
 
 
 @dataclass(frozen=True)
+class SelectSimilarRequest(Request[Tasks], handler="similar:select_similar", role="annotator"):
+    labels: tuple[str, ...]
+    video: str
+    start_frame: int | None = None
+    end_frame: int | None = None
+    count: int | None = None
+    annotator: str = ""
+    request_id: str = ""
+
+
+@dataclass(frozen=True)
 class Answer:
     label: str
     actions: tuple[Action, ...]
@@ -74,6 +85,28 @@ class DetectRequest(Request[Detections], handler="detecting:detect", role="annot
     label: str
     min_score: float = 0.0
     limit: int | None = None
+    detector: str = ""
+
+
+@dataclass(frozen=True)
+class RefreshEstimatesRequest(Request[Done], handler="estimating:refresh_estimates", role="annotator"):
+    pass
+
+
+@dataclass(frozen=True)
+class VideoEmbeddings:
+    video: str
+    frames: tuple[int, ...]
+    values: bytes
+    """Little-endian float32, one embedding for each of the frames."""
+
+
+@dataclass(frozen=True)
+class AddEmbeddingsRequest(Request[Done], handler="own_embeddings:add_embeddings"):
+    videos: tuple[VideoEmbeddings, ...]
+    width: int
+    replace: bool = False
+    validate_only: bool = False
 
 
 @dataclass(frozen=True)

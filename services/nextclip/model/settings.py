@@ -40,6 +40,9 @@ class Settings(BaseSettings):
     """Cores for indexing and ranking."""
     compute: Literal["ray", "threads"] = "ray"
     """What `serve` ranks on. Short commands and `nextclip.open` always use threads."""
+    model: str | None = None
+    """The appearance model: a name on Hugging Face, a folder, or "none" for motion only. A project keeps
+    the one that it has, and a new one gets microsoft/xclip-base-patch32."""
     lease_seconds: float = Field(900, gt=0, le=365 * 86400)
     """How long an annotator holds a clip."""
 

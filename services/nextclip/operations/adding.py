@@ -12,9 +12,10 @@ from nextclip.model.errors import InvalidArgument, UnreadableVideo
 from nextclip.model.requests import FindMissingRequest, Missing, UploadedFile
 from nextclip.model.values import AddReport, SkippedFile
 from nextclip.operations.parallel import OnProgress, Share, in_parallel
+from nextclip.operations.step_streams import Recipe, fill_in_streams, settle_model
 from nextclip.operations.words import bring_words_up_to_date
 from nextclip.operations.workspace import Workspace
-from nextclip.store import rankings, sources, versions, videos
+from nextclip.store import rankings, sources, stream_records, versions, videos
 from nextclip.store.sources import NewSource
 
 _LONGEST_PATH = 4096
@@ -88,7 +89,13 @@ def _add(workspace: Workspace, candidates: Sequence[_Candidate], on_progress: On
                 _link(workspace, db, candidate)
             else:
                 new[candidate.video_id].append(candidate)
-    failures = _decode(workspace, new, on_progress)
+    with workspace.database.read() as db:
+        behind = stream_records.behind(db, lost_too=True)
+    failures = {}
+    if new or behind or workspace.settings.model:
+        recipe = settle_model(workspace, on_progress)
+        failures = _decode(workspace, recipe, new, on_progress)
+        fill_in_streams(workspace, recipe, on_progress, lost_too=True)
     bring_words_up_to_date(workspace, on_progress)
     workspace.jobs_added()
 
@@ -114,7 +121,7 @@ def _link(workspace: Workspace, db: Connection, candidate: _Candidate) -> None:
 
 
 def _decode(
-    workspace: Workspace, new: dict[str, list[_Candidate]], on_progress: OnProgress
+    workspace: Workspace, recipe: Recipe, new: dict[str, list[_Candidate]], on_progress: OnProgress
 ) -> dict[str, str]:
     """Decode and commit each new video. Returns why each of the others failed."""
     files = {video_id: file for video_id, copies in new.items() if (file := copies[0].file)}
@@ -123,19 +130,24 @@ def _decode(
         return failures
     from al_core.features.interest_points import InterestPoints
     from nextclip.media.analysis import Analysis, analyse  # OpenCV and Numba are slow to import
+    from nextclip.media.step_sampling import StepSampler
 
     streams = workspace.folder.streams
     threads = max(workspace.settings.workers // len(files), 1)
+    embedder = recipe.embedder(workspace.settings.workers)
 
     def decode(video_id: str, share: Share) -> Analysis:
         file = files[video_id]
-        with streams.writing_points(video_id) as append:
+        with (
+            streams.writing_points(video_id) as append,
+            streams.writing_steps(recipe.stream, video_id) as steps,
+        ):
 
             def keep(found: InterestPoints, done: float) -> None:
                 append(found)
                 share(done)
 
-            analysis = analyse(file.path, keep, threads)
+            analysis = analyse(file.path, keep, threads, StepSampler(embedder, steps))
             _check_unchanged(file.path, file)
         streams.write_timeline(video_id, analysis.timeline)
         return analysis
@@ -147,6 +159,7 @@ def _decode(
             continue
         with workspace.database.write(durable=False) as db:
             videos.add(db, video_id, result.timeline, result.clips, result.points)
+            stream_records.record(db, video_id, steps=recipe.stream, lost=False)
             for candidate in new[video_id]:
                 _link(workspace, db, candidate)
     return failures

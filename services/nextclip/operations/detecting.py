@@ -1,25 +1,33 @@
 """Finds a label's actions in a whole video, which need not be in the project."""
 
 import math
+from collections.abc import Callable
+from pathlib import Path
 
 import numpy as np
 
+from al_core.detector.hough import HoughDetector, HoughSettings
 from al_core.examples import Features
 from al_core.features.interest_points import InterestPoints
+from al_core.features.step_values import OWN
 from al_core.features.working_scale import working_size
 from nextclip.coordinator.catalogue import Catalogue
-from nextclip.coordinator.detectors import to_detections, train_detector
-from nextclip.media.analysis import analyse
+from nextclip.coordinator.detectors import to_detections
+from nextclip.media.analysis import analyse, step_features
 from nextclip.model.errors import InvalidArgument, NotReady
 from nextclip.model.limits import MOST_DETECTIONS, check_count
 from nextclip.model.requests import Detections, DetectRequest
 from nextclip.model.timeline import Timeline
 from nextclip.operations.listing import known_label
+from nextclip.operations.step_streams import catch_up, recipe_in_force
 from nextclip.operations.workspace import Workspace
 from nextclip.store import sources
 
 _FRAMES_PER_DETECTION = 100  # without a limit, a long video may return this many more than a short one
 _FEWEST_DETECTIONS = 10
+_LEARNED, _HOUGH = "learned", "hough"
+
+Reader = Callable[[Workspace, Catalogue, Path], tuple[Features, Timeline]]
 
 
 def detect(workspace: Workspace, request: DetectRequest) -> Detections:
@@ -28,26 +36,56 @@ def detect(workspace: Workspace, request: DetectRequest) -> Detections:
     check_count(request.limit or 0, MOST_DETECTIONS, "detections")
     if math.isnan(request.min_score):
         raise InvalidArgument("The least score is not a number.")
+    if request.detector not in ("", _LEARNED, _HOUGH):
+        raise InvalidArgument(f"There is no detector {request.detector!r}. Choose {_LEARNED} or {_HOUGH}.")
+    hough = request.detector == _HOUGH
+    if not hough:
+        catch_up(workspace)
     with workspace.database.read() as db:
         label = known_label(db, request.label)
         catalogue = workspace.catalogues.current(db)
-        examples = catalogue.examples(db, label)
         sent = request.video in workspace.offered or workspace.folder.uploads.find(request.video)
         video_id = request.video if sent else sources.find(db, request.video).id
-    if not any(example.actions for example in examples):
+        examples = catalogue.examples(db, label) if hough else []
+        learned = None if hough else catalogue.detector(db, label)
+    if learned is None and not any(example.actions for example in examples):
         raise NotReady(f"{label!r} has no example to learn from yet. Annotate at least one action first.")
-    if catalogue.video(video_id):
-        features, timeline = catalogue.features(video_id), catalogue.timeline(video_id)
-    else:
-        features, timeline = _analyse(workspace, catalogue, video_id)
+    features, timeline = _read(workspace, catalogue, video_id, _read_words if hough else _read_steps)
+    if learned:
+        _check_streams(catalogue, features)
+    found = (learned or HoughDetector.train(examples, HoughSettings())).detect(features)
     limit = request.limit or min(
         max(timeline.frames // _FRAMES_PER_DETECTION, _FEWEST_DETECTIONS), MOST_DETECTIONS
     )
-    found = [found for found in train_detector(examples).detect(features) if found.score >= request.min_score]
-    return Detections(tuple(to_detections(found[:limit], label, timeline)))
+    strong = [candidate for candidate in found if candidate.score >= request.min_score]
+    return Detections(tuple(to_detections(strong[:limit], label, timeline)))
 
 
-def _analyse(workspace: Workspace, catalogue: Catalogue, video_id: str) -> tuple[Features, Timeline]:
+def _read(
+    workspace: Workspace, catalogue: Catalogue, video_id: str, read: Reader
+) -> tuple[Features, Timeline]:
+    if catalogue.video(video_id) and (read is _read_words or catalogue.has_steps(video_id)):
+        return catalogue.features(video_id), catalogue.timeline(video_id)
+    return read(
+        workspace, catalogue, workspace.offered.get(video_id) or workspace.folder.video_file(video_id)
+    )
+
+
+def _check_streams(catalogue: Catalogue, features: Features) -> None:
+    if catalogue.choice.own_width and OWN not in features.steps.streams:
+        raise NotReady(
+            "This project's detector uses your own embeddings, and this video has none. Add the video and "
+            "its embeddings first."
+        )
+
+
+def _read_steps(workspace: Workspace, catalogue: Catalogue, path: Path) -> tuple[Features, Timeline]:
+    workers = workspace.settings.workers
+    embedder = recipe_in_force(workspace).embedder(workers)
+    return step_features(path, embedder, lambda _: workspace.check_open(), workers)
+
+
+def _read_words(workspace: Workspace, catalogue: Catalogue, path: Path) -> tuple[Features, Timeline]:
     vocabulary = workspace.folder.streams.vocabulary(catalogue.state.vocabulary)
     points, words = [], []
 
@@ -56,7 +94,6 @@ def _analyse(workspace: Workspace, catalogue: Catalogue, video_id: str) -> tuple
         points.append(found.points)
         words.append(vocabulary.words(found))
 
-    path = workspace.offered.get(video_id) or workspace.folder.video_file(video_id)
     timeline = analyse(path, keep, workspace.settings.workers).timeline
     size = working_size(timeline.width, timeline.height)
     return Features(*size, int(timeline.ticks[-1]), np.concatenate(points), np.concatenate(words)), timeline

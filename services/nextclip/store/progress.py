@@ -6,7 +6,7 @@ from typing import Any
 from sqlalchemy import ColumnElement, Connection, exists, func, select
 
 from nextclip.model.status import LabelStatus, Status
-from nextclip.store import versions
+from nextclip.store import estimates, stream_records, versions
 from nextclip.store.schema import clips, labels, leases, skips, videos, watched
 from nextclip.store.videos import IN_POOL
 
@@ -64,6 +64,9 @@ def status(db: Connection, pending_rankings: int) -> Status:
         labels=tuple(
             _label_status(db, name) for name in db.scalars(select(labels.c.name).order_by("name")).all()
         ),
+        model=stream_records.choice(db).model,
+        videos_without_streams=len(stream_records.behind(db, lost_too=True)),
+        videos_with_embeddings=stream_records.count_with_own(db),
     )
 
 
@@ -77,4 +80,5 @@ def _label_status(db: Connection, label: str) -> LabelStatus:
         labelled_clips=count_clips(db, _is_labelled(label)),
         unlabelled_clips=count_clips(db, is_unlabelled(label)),
         seconds_watched=seconds_watched or 0.0,
+        estimate=estimates.get(db, label),
     )

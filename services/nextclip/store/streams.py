@@ -1,16 +1,20 @@
 """The streams that are kept for each video, as the values that the methods use."""
 
 import contextlib
-from collections.abc import Callable, Iterator
+import functools
+from collections.abc import Callable, Iterator, Mapping
 
 import numpy as np
 
+from al_core.arrays import Floats
 from al_core.examples import Features
 from al_core.features.interest_points import InterestPoints
+from al_core.features.step_values import OWN, Steps
 from al_core.features.vocabulary import Vocabulary
 from al_core.features.working_scale import working_size
 from nextclip.model.timeline import Timeline
-from nextclip.store.feature_files import FeatureFiles
+from nextclip.store.feature_files import Columns, FeatureFiles
+from nextclip.store.stream_records import Held
 from nextclip.store.videos import VideoRow
 
 _TIMELINE = "timeline-1"
@@ -22,9 +26,39 @@ def _words(vocabulary: int) -> str:
     return f"words-{vocabulary}"
 
 
+def steps_stream(model_fingerprint: str | None) -> str:
+    return f"steps-1-{model_fingerprint or 'motion'}"
+
+
+def own_stream(content_hash: str) -> str:
+    return f"own-1/{content_hash}"
+
+
+class _StoredStreams(Mapping[str, Floats]):
+    """A video's step vectors, read when they are needed: a large pool's would not fit in memory."""
+
+    def __init__(self, read: Callable[[str, str], Columns], video_id: str, places: dict[str, str]) -> None:
+        self._read, self._video_id, self._places = read, video_id, places
+
+    def __getitem__(self, name: str) -> Floats:
+        return self._read(self._places[name], self._video_id)[name]
+
+    def __contains__(self, name: object) -> bool:
+        return name in self._places
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._places)
+
+    def __len__(self) -> int:
+        return len(self._places)
+
+
 class Streams:
     def __init__(self, files: FeatureFiles) -> None:
         self._files = files
+        self._recent = functools.lru_cache(maxsize=4)(
+            files.read
+        )  # a video's clips are read one after another
 
     def write_timeline(self, video_id: str, timeline: Timeline) -> None:
         self._files.write(_TIMELINE, video_id, {"seconds": timeline.seconds, "ticks": timeline.ticks})
@@ -56,8 +90,24 @@ class Streams:
             for found in self.points(video_id):
                 append({"points": found.points, "words": vocabulary.words(found)})
 
-    def features(self, vocabulary: int, video: VideoRow) -> Features:
+    @contextlib.contextmanager
+    def writing_steps(self, stream: str, video_id: str) -> Iterator[Callable[[Steps], None]]:
+        with self._files.writing(stream, video_id) as append:
+            yield lambda steps: append({"extents": steps.extents, **steps.streams})
+
+    def write_own(self, stream: str, video_id: str, vectors: Floats) -> None:
+        self._files.write(stream, video_id, {OWN: vectors})
+
+    def features(self, vocabulary: int, video: VideoRow, held: Held) -> Features:
         columns = self._files.read(_words(vocabulary), video.id)
-        return Features(
-            *working_size(video.width, video.height), video.ticks, columns["points"], columns["words"]
-        )
+        size = working_size(video.width, video.height)
+        return Features(*size, video.ticks, columns["points"], columns["words"], self._steps(video.id, held))
+
+    def _steps(self, video_id: str, held: Held) -> Steps:
+        if not held.steps:
+            return Steps.none()
+        columns = self._recent(held.steps, video_id)
+        places = {name: held.steps for name in columns if name != "extents"}
+        if held.own:
+            places[OWN] = held.own
+        return Steps(columns["extents"].copy(), _StoredStreams(self._recent, video_id, places))

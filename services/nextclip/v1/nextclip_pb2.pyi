@@ -31,6 +31,32 @@ class SelectResponse(_message.Message):
     tasks: _containers.RepeatedCompositeFieldContainer[_values_pb2.Task]
     def __init__(self, tasks: _Optional[_Iterable[_Union[_values_pb2.Task, _Mapping]]] = ...) -> None: ...
 
+class SelectSimilarRequest(_message.Message):
+    __slots__ = ("project", "labels", "video", "start_frame", "end_frame", "count", "annotator", "request_id")
+    PROJECT_FIELD_NUMBER: _ClassVar[int]
+    LABELS_FIELD_NUMBER: _ClassVar[int]
+    VIDEO_FIELD_NUMBER: _ClassVar[int]
+    START_FRAME_FIELD_NUMBER: _ClassVar[int]
+    END_FRAME_FIELD_NUMBER: _ClassVar[int]
+    COUNT_FIELD_NUMBER: _ClassVar[int]
+    ANNOTATOR_FIELD_NUMBER: _ClassVar[int]
+    REQUEST_ID_FIELD_NUMBER: _ClassVar[int]
+    project: str
+    labels: _containers.RepeatedScalarFieldContainer[str]
+    video: str
+    start_frame: int
+    end_frame: int
+    count: int
+    annotator: str
+    request_id: str
+    def __init__(self, project: _Optional[str] = ..., labels: _Optional[_Iterable[str]] = ..., video: _Optional[str] = ..., start_frame: _Optional[int] = ..., end_frame: _Optional[int] = ..., count: _Optional[int] = ..., annotator: _Optional[str] = ..., request_id: _Optional[str] = ...) -> None: ...
+
+class SelectSimilarResponse(_message.Message):
+    __slots__ = ("tasks",)
+    TASKS_FIELD_NUMBER: _ClassVar[int]
+    tasks: _containers.RepeatedCompositeFieldContainer[_values_pb2.Task]
+    def __init__(self, tasks: _Optional[_Iterable[_Union[_values_pb2.Task, _Mapping]]] = ...) -> None: ...
+
 class Answer(_message.Message):
     __slots__ = ("label", "actions")
     LABEL_FIELD_NUMBER: _ClassVar[int]
@@ -110,24 +136,78 @@ class ReleaseResponse(_message.Message):
     def __init__(self) -> None: ...
 
 class DetectRequest(_message.Message):
-    __slots__ = ("project", "video", "label", "min_score", "limit")
+    __slots__ = ("project", "video", "label", "min_score", "limit", "detector")
     PROJECT_FIELD_NUMBER: _ClassVar[int]
     VIDEO_FIELD_NUMBER: _ClassVar[int]
     LABEL_FIELD_NUMBER: _ClassVar[int]
     MIN_SCORE_FIELD_NUMBER: _ClassVar[int]
     LIMIT_FIELD_NUMBER: _ClassVar[int]
+    DETECTOR_FIELD_NUMBER: _ClassVar[int]
     project: str
     video: str
     label: str
     min_score: float
     limit: int
-    def __init__(self, project: _Optional[str] = ..., video: _Optional[str] = ..., label: _Optional[str] = ..., min_score: _Optional[float] = ..., limit: _Optional[int] = ...) -> None: ...
+    detector: str
+    def __init__(self, project: _Optional[str] = ..., video: _Optional[str] = ..., label: _Optional[str] = ..., min_score: _Optional[float] = ..., limit: _Optional[int] = ..., detector: _Optional[str] = ...) -> None: ...
 
 class DetectResponse(_message.Message):
     __slots__ = ("detections",)
     DETECTIONS_FIELD_NUMBER: _ClassVar[int]
     detections: _containers.RepeatedCompositeFieldContainer[_values_pb2.Detection]
     def __init__(self, detections: _Optional[_Iterable[_Union[_values_pb2.Detection, _Mapping]]] = ...) -> None: ...
+
+class RefreshEstimatesRequest(_message.Message):
+    __slots__ = ("project",)
+    PROJECT_FIELD_NUMBER: _ClassVar[int]
+    project: str
+    def __init__(self, project: _Optional[str] = ...) -> None: ...
+
+class RefreshEstimatesResponse(_message.Message):
+    __slots__ = ()
+    def __init__(self) -> None: ...
+
+class VideoEmbeddings(_message.Message):
+    __slots__ = ("video", "frames", "values")
+    VIDEO_FIELD_NUMBER: _ClassVar[int]
+    FRAMES_FIELD_NUMBER: _ClassVar[int]
+    VALUES_FIELD_NUMBER: _ClassVar[int]
+    video: str
+    frames: _containers.RepeatedScalarFieldContainer[int]
+    values: bytes
+    def __init__(self, video: _Optional[str] = ..., frames: _Optional[_Iterable[int]] = ..., values: _Optional[bytes] = ...) -> None: ...
+
+class AddEmbeddingsRequest(_message.Message):
+    __slots__ = ("project", "videos", "width", "replace", "validate_only")
+    PROJECT_FIELD_NUMBER: _ClassVar[int]
+    VIDEOS_FIELD_NUMBER: _ClassVar[int]
+    WIDTH_FIELD_NUMBER: _ClassVar[int]
+    REPLACE_FIELD_NUMBER: _ClassVar[int]
+    VALIDATE_ONLY_FIELD_NUMBER: _ClassVar[int]
+    project: str
+    videos: _containers.RepeatedCompositeFieldContainer[VideoEmbeddings]
+    width: int
+    replace: bool
+    validate_only: bool
+    def __init__(self, project: _Optional[str] = ..., videos: _Optional[_Iterable[_Union[VideoEmbeddings, _Mapping]]] = ..., width: _Optional[int] = ..., replace: _Optional[bool] = ..., validate_only: _Optional[bool] = ...) -> None: ...
+
+class AddEmbeddingsResponse(_message.Message):
+    __slots__ = ()
+    def __init__(self) -> None: ...
+
+class Estimate(_message.Message):
+    __slots__ = ("average_precision", "positives_left", "advice", "enough", "current")
+    AVERAGE_PRECISION_FIELD_NUMBER: _ClassVar[int]
+    POSITIVES_LEFT_FIELD_NUMBER: _ClassVar[int]
+    ADVICE_FIELD_NUMBER: _ClassVar[int]
+    ENOUGH_FIELD_NUMBER: _ClassVar[int]
+    CURRENT_FIELD_NUMBER: _ClassVar[int]
+    average_precision: float
+    positives_left: float
+    advice: str
+    enough: bool
+    current: bool
+    def __init__(self, average_precision: _Optional[float] = ..., positives_left: _Optional[float] = ..., advice: _Optional[str] = ..., enough: _Optional[bool] = ..., current: _Optional[bool] = ...) -> None: ...
 
 class GetStatusRequest(_message.Message):
     __slots__ = ("project",)
@@ -136,21 +216,23 @@ class GetStatusRequest(_message.Message):
     def __init__(self, project: _Optional[str] = ...) -> None: ...
 
 class LabelStatus(_message.Message):
-    __slots__ = ("label", "actions", "labelled_clips", "unlabelled_clips", "seconds_watched")
+    __slots__ = ("label", "actions", "labelled_clips", "unlabelled_clips", "seconds_watched", "estimate")
     LABEL_FIELD_NUMBER: _ClassVar[int]
     ACTIONS_FIELD_NUMBER: _ClassVar[int]
     LABELLED_CLIPS_FIELD_NUMBER: _ClassVar[int]
     UNLABELLED_CLIPS_FIELD_NUMBER: _ClassVar[int]
     SECONDS_WATCHED_FIELD_NUMBER: _ClassVar[int]
+    ESTIMATE_FIELD_NUMBER: _ClassVar[int]
     label: str
     actions: int
     labelled_clips: int
     unlabelled_clips: int
     seconds_watched: float
-    def __init__(self, label: _Optional[str] = ..., actions: _Optional[int] = ..., labelled_clips: _Optional[int] = ..., unlabelled_clips: _Optional[int] = ..., seconds_watched: _Optional[float] = ...) -> None: ...
+    estimate: Estimate
+    def __init__(self, label: _Optional[str] = ..., actions: _Optional[int] = ..., labelled_clips: _Optional[int] = ..., unlabelled_clips: _Optional[int] = ..., seconds_watched: _Optional[float] = ..., estimate: _Optional[_Union[Estimate, _Mapping]] = ...) -> None: ...
 
 class GetStatusResponse(_message.Message):
-    __slots__ = ("version", "videos", "clips", "seconds", "unfinished_videos", "leased_clips", "pending_rankings", "labels")
+    __slots__ = ("version", "videos", "clips", "seconds", "unfinished_videos", "leased_clips", "pending_rankings", "labels", "model", "videos_without_streams", "videos_with_embeddings")
     VERSION_FIELD_NUMBER: _ClassVar[int]
     VIDEOS_FIELD_NUMBER: _ClassVar[int]
     CLIPS_FIELD_NUMBER: _ClassVar[int]
@@ -159,6 +241,9 @@ class GetStatusResponse(_message.Message):
     LEASED_CLIPS_FIELD_NUMBER: _ClassVar[int]
     PENDING_RANKINGS_FIELD_NUMBER: _ClassVar[int]
     LABELS_FIELD_NUMBER: _ClassVar[int]
+    MODEL_FIELD_NUMBER: _ClassVar[int]
+    VIDEOS_WITHOUT_STREAMS_FIELD_NUMBER: _ClassVar[int]
+    VIDEOS_WITH_EMBEDDINGS_FIELD_NUMBER: _ClassVar[int]
     version: int
     videos: int
     clips: int
@@ -167,7 +252,10 @@ class GetStatusResponse(_message.Message):
     leased_clips: int
     pending_rankings: int
     labels: _containers.RepeatedCompositeFieldContainer[LabelStatus]
-    def __init__(self, version: _Optional[int] = ..., videos: _Optional[int] = ..., clips: _Optional[int] = ..., seconds: _Optional[float] = ..., unfinished_videos: _Optional[int] = ..., leased_clips: _Optional[int] = ..., pending_rankings: _Optional[int] = ..., labels: _Optional[_Iterable[_Union[LabelStatus, _Mapping]]] = ...) -> None: ...
+    model: str
+    videos_without_streams: int
+    videos_with_embeddings: int
+    def __init__(self, version: _Optional[int] = ..., videos: _Optional[int] = ..., clips: _Optional[int] = ..., seconds: _Optional[float] = ..., unfinished_videos: _Optional[int] = ..., leased_clips: _Optional[int] = ..., pending_rankings: _Optional[int] = ..., labels: _Optional[_Iterable[_Union[LabelStatus, _Mapping]]] = ..., model: _Optional[str] = ..., videos_without_streams: _Optional[int] = ..., videos_with_embeddings: _Optional[int] = ...) -> None: ...
 
 class ListAnnotationsRequest(_message.Message):
     __slots__ = ("project", "label", "video", "page_size", "page_token")
