@@ -1,7 +1,140 @@
 """The client's calls for bringing labels in and taking them out."""
 
-from nextclip.client.calls import Calls
+import tempfile
+from collections.abc import Iterable
+from dataclasses import replace
+from pathlib import Path
+from typing import Literal
+
+from nextclip.client.calls import Calls, or_new, video_reference
+from nextclip.media.files import StrPath, absolute
+from nextclip.model import exchange
+from nextclip.model.errors import InvalidArgument, NotFound
+from nextclip.model.exchange import Exported, ImportOptions, ImportReport
+from nextclip.model.limits import check_count
 
 
 class ExchangeCalls(Calls):
-    pass
+    def import_labels(
+        self,
+        path: StrPath,
+        format: str = "",
+        *,
+        dry_run: bool = False,
+        label: str = "",
+        video: StrPath = "",
+        negatives: Literal["stated", "mentioned", "all"] = "stated",
+        boxes: Literal["tracks", "actions"] | None = None,
+        unit: Literal["frames", "seconds"] | None = None,
+        fps: float | None = None,
+        offset: float = 0.0,
+        picture: str = "",
+        label_map: StrPath | None = None,
+        detections: bool = False,
+        again: bool = False,
+        annotator: str = "",
+    ) -> ImportReport:
+        """Store all that is new in a file, zip or folder of labels, or nothing. See `ImportOptions`."""
+        names = _read(label_map).decode(errors="replace") if label_map else ""
+        options = ImportOptions(
+            format, label, video_reference(video), negatives, boxes or "", unit or "", fps, offset, picture,
+            names, detections, again, annotator, dry_run,
+        )  # fmt: skip
+        request = exchange.ImportRequest(absolute(path).as_posix(), _read(path), options=options)
+        if len(request.content) > exchange.LARGEST_PART:
+            with tempfile.TemporaryDirectory() as scratch:
+                Path(scratch, "labels").write_bytes(request.content)
+                request = replace(request, content=b"", upload=self._backend.offer(Path(scratch, "labels")))
+                report = self._backend.call(request)
+        else:
+            report = self._backend.call(request)
+        self._last_write = None  # the next selection waits for everything so far
+        return report
+
+    def export(
+        self,
+        output: StrPath | None = None,
+        format: str = "",
+        *,
+        label: str = "",
+        video: StrPath = "",
+        include: str | Iterable[str] = (),
+        min_score: float | None = None,
+        partial: bool = False,
+        every_frame: bool = False,
+        next: int = 0,
+    ) -> Exported:
+        """Write labels and tracks, or what `include` names of those and detections, or the `next` clips.
+
+        The format is that of the file's ending, or CSV. A file that ends in .zip is an archive. Without
+        `output`, the file is only returned.
+        """
+        ending = Path(output).suffix.lower() if output else ""
+        format = format or {".parquet": "parquet", ".xml": "cvat", ".json": "", ".zip": "", ".txt": ""}.get(
+            ending, "csv"
+        )
+        if not format:
+            raise InvalidArgument(
+                f"Several formats end in {ending}. Name one: {', '.join(exchange.EXPORT_FORMATS)}."
+            )
+        if output and not absolute(output).parent.is_dir():  # before any clip is leased
+            raise InvalidArgument(f"Cannot write {output} (its folder does not exist).")
+        contents = (include,) if isinstance(include, str) else tuple(include)
+        archive = ending == ".zip" if output else None
+        file = self._backend.call(
+            exchange.ExportRequest(
+                format,
+                label,
+                video_reference(video),
+                contents,
+                min_score,
+                partial,
+                every_frame,
+                archive,
+                next,
+                or_new(None),
+            )
+        )
+        if file.download:
+            file = replace(file, content=self._download(file.download), download="")
+        if output:
+            write_whole(output, file.content)
+        return file
+
+    def _download(self, download: str) -> bytes:
+        content = bytearray()
+        while True:
+            part = self._backend.call(exchange.DownloadRequest(download, len(content)))
+            content += part.content
+            if len(content) >= part.size:
+                return bytes(content)
+
+
+def write_whole(path: StrPath, content: bytes) -> None:
+    """An older file survives a failure."""
+    try:
+        with tempfile.TemporaryDirectory(dir=absolute(path).parent) as scratch:
+            Path(scratch, "file").write_bytes(content)
+            Path(scratch, "file").replace(absolute(path))
+    except OSError as error:
+        raise InvalidArgument(f"Cannot write {path} ({error.strerror}).") from None
+
+
+def _read(given: StrPath) -> bytes:
+    """A file's content, or a folder's label files as an archive."""
+    path = absolute(given)
+    try:
+        if not path.is_dir():
+            with path.open("rb") as file:
+                check_count(path.stat().st_size, exchange.LARGEST_LABEL_FILE, "bytes")
+                return file.read(exchange.LARGEST_LABEL_FILE + 1)
+        from nextclip.formats.documents import holds_labels, pack
+
+        files = {file.relative_to(path).as_posix(): file for file in sorted(path.rglob("*"))}
+        files = {name: file for name, file in files.items() if holds_labels(name) and file.is_file()}
+        check_count(sum(file.stat().st_size for file in files.values()), exchange.LARGEST_LABEL_FILE, "bytes")
+        return pack({name: file.read_bytes() for name, file in files.items()})
+    except FileNotFoundError:
+        raise NotFound(f"There is no file or folder {given}.") from None
+    except OSError as error:
+        raise InvalidArgument(f"Cannot read {given} ({error.strerror}).") from None

@@ -1,0 +1,311 @@
+"""What a file says, in the project's own videos, frames and pixels. Every reader adds to one of these."""
+
+import math
+import re
+from collections import Counter
+from collections.abc import Collection, Iterable, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from al_core.arrays import Bools, Floats, Ints
+from nextclip.formats.documents import Document, Place
+from nextclip.formats.library import Footage, Library
+from nextclip.formats.paths import Path
+from nextclip.model.errors import InvalidArgument, NextclipError, NotFound, OutsideVideo
+from nextclip.model.exchange import ImportOptions
+from nextclip.model.limits import check_label
+from nextclip.model.values import Action, Box
+
+NO_BOX = (math.nan,) * 4
+_BOX_SLACK = 0.05  # of the picture, as for any annotation
+_LATE_SECONDS = 1.0  # times are rounded, and other tools measure a video's length otherwise
+
+
+class Spans(NamedTuple):
+    """A row for each action, and one with NaN frames for each stretch that was watched in vain."""
+
+    video: Ints
+    label: Ints
+    """Positions in `Findings.videos` and `Findings.labels`."""
+    frames: Floats
+    """(n, 2)"""
+    box: Floats
+    """(n, 4), NaN if there is none."""
+    watched: Floats
+    """(n, 2), NaN for the start or the end of the video."""
+
+    def where(self, keep: Bools) -> "Spans":
+        return Spans._make(column[keep] for column in self)
+
+
+@dataclass(frozen=True)
+class FoundTrack:
+    video: int
+    label: int
+    frames: tuple[int, int]
+    key_frames: dict[int, Box | None]
+
+
+class Findings:
+    def __init__(self, library: Library, options: ImportOptions, action_labels: Collection[str]) -> None:
+        self.library, self.options = library, options
+        self.videos: list[Footage] = []
+        self.labels: list[str] = []
+        self.batches: list[tuple[Spans, Place]] = []
+        self.tracks: list[FoundTrack] = []
+        self.mentioned: set[tuple[int, float, float]] = set()
+        """Each video that the file names, and the frames of it that the file is about."""
+        self.asked: set[int] = set()
+        """The action labels that the file is about."""
+        self.unmatched: dict[str, None] = {}
+        self.notes: Counter[str] = Counter()
+        """Each has a {} for its count."""
+        self._action_labels = {name.casefold() for name in action_labels}
+        self._positions: dict[str, int] = {}
+        self._label_codes: dict[str, int] = {}
+        self._references: set[str] = set()
+        self._rows: list[tuple[float, ...]] = []
+        self._places: list[str] = []
+
+    def video(self, reference: str) -> int:
+        """Its position, or -1 if the project lacks it."""
+        if self.options.video:
+            self._references.add(reference)
+            if len(self._references) > 1:
+                raise InvalidArgument("it is about several videos, so --video cannot name the one.")
+        found = self.library.match(self.options.video or reference)
+        if found is None and self.options.video:
+            raise NotFound(f"the project has no video {self.options.video!r}.")
+        if found is None:
+            self.unmatched[reference] = None
+            return -1
+        return self.position(found)
+
+    def position(self, video: Footage) -> int:
+        if video.row.id not in self._positions:
+            self._positions[video.row.id] = len(self.videos)
+            self.videos.append(video)
+        return self._positions[video.row.id]
+
+    def video_of(self, document: Document, *names: str) -> int:
+        """For a file about one video: by any of these names, or else by the file's name or its folder's."""
+        path = document.path.with_name(document.path.stem)
+        if path.name.lower() in ("gt", "det", "annotations", "output"):
+            path = path.parent.parent if path.parent.name.lower() in ("gt", "det") else path.parent
+        parts = [part.removesuffix(".zip") for part in path.parts]
+        own = ["/".join(parts[-depth:]) for depth in range(min(len(parts), 6), 0, -1)]
+        stated = [name for name in names if name]
+        for name in [] if self.options.video else stated or own:
+            if found := self.library.match(name):
+                return self.position(found)
+        self.notes[
+            "{} named no video of the project. For a file about one video, give --video.|file"
+        ] += not self.options.video
+        return self.video(stated[0] if stated else "/".join(parts[-1:]) or document.path.name)
+
+    def label(self, name: str, place: str) -> int:
+        """Its position, or -1 if another label was asked for."""
+        if name not in self._label_codes:
+            try:
+                checked = (
+                    check_label(name.strip() or self.options.label) if name or self.options.label else ""
+                )
+            except NextclipError as error:
+                raise type(error)(f"{place}: {error}") from None
+            wanted = self.options.label.strip().casefold() in ("", checked.casefold())
+            self._label_codes[name] = len(self.labels) if wanted else -1
+            self.labels += [checked] * wanted
+        return self._label_codes[name]
+
+    def is_action(self, label: str, kind: str = "") -> bool:
+        if kind or self.options.boxes:
+            return kind in ("action", "span", "drawn") or (not kind and self.options.boxes == "actions")
+        return (label or self.options.label).strip().casefold() in self._action_labels
+
+    def skips_detections(self, count: int) -> bool:
+        if not self.options.detections:
+            self.notes[
+                "{} left out, as a model made them. --detections takes them for labels.|detection"
+            ] += count
+        return not self.options.detections
+
+    def scales(self, video: int, width: float = 0, height: float = 0) -> tuple[float, float]:
+        """From the pixels that boxes were drawn in to the video's."""
+        if self.options.picture:
+            if not (
+                size := re.fullmatch(r"([1-9]\d*)\s*[x\u00d7]\s*([1-9]\d*)", self.options.picture.lower())
+            ):
+                raise InvalidArgument(f"the picture's size is written 720x405, not {self.options.picture!r}.")
+            width, height = int(size[1]), int(size[2])
+        row = self.videos[video].row
+        return row.width / (width or row.width), row.height / (height or row.height)
+
+    def to_frames(self, video: Ints, seconds: Floats, place: Place) -> Floats:
+        """(n, 2) spans of seconds as frames. NaN stays NaN."""
+        seconds = seconds - self.options.offset
+        length = np.array([footage.row.seconds for footage in self.videos])[video]
+        start, end = np.nan_to_num(seconds[:, 0]), np.where(np.isnan(seconds[:, 1]), length, seconds[:, 1])
+        _refuse(
+            end < start,
+            place,
+            lambda at: f"the span ends at {end[at]:g} s, before its start, {start[at]:g} s.",
+        )
+        _refuse(
+            (start < -_LATE_SECONDS) | (start >= length) | (end > length + _LATE_SECONDS),
+            place,
+            lambda at: (
+                f"{start[at]:g} s to {end[at]:g} s is outside {self.videos[video[at]].name}, which lasts "
+                f"{length[at]:.2f} s. If the video was cut from a longer one, give --offset."
+            ),
+            OutsideVideo,
+        )
+        frames = np.column_stack([start, end])
+        timed = np.flatnonzero(~np.isnan(seconds).all(axis=1))
+        timed = timed[np.argsort(video[timed], kind="stable")]
+        for rows in np.split(timed, np.flatnonzero(np.diff(video[timed])) + 1) if len(timed) else []:
+            frames[rows] = self.videos[video[rows[0]]].frames_between(frames[rows])
+        return np.where(np.isnan(seconds), np.nan, frames)
+
+    def add_spans(self, spans: Spans, place: Place) -> None:
+        """Rows must be of matched videos and wanted labels."""
+        if not len(spans.video):
+            return
+        sizes = np.array([(v.row.frames, v.row.width, v.row.height) for v in self.videos])[spans.video]
+        length, (start, end), box = sizes[:, 0], spans.frames.T, spans.box
+        whole = np.column_stack([np.zeros(len(length)), length])
+        watched = np.where(np.isnan(spans.watched), whole, spans.watched)
+
+        def span(at: int, of: Floats = spans.frames) -> str:
+            return "{:.0f}:{:.0f}".format(*of[at])
+
+        def outside(at: int) -> str:
+            return f"is outside {self.videos[spans.video[at]].name}, whose frames are 0:{length[at]}."
+
+        nameless = np.array([not name for name in self.labels])[spans.label]
+        _refuse(nameless, place, lambda _: "there is no label. Fill it in, or give --label.")
+        _refuse(np.isnan(start) != np.isnan(end), place, lambda _: "a span needs both a start and an end.")
+        _refuse(
+            end <= start,
+            place,
+            lambda at: f"the span {span(at)} holds no frame: its end is the frame after its last.",
+        )
+        _refuse(
+            (start < 0) | (end > length), place, lambda at: f"the span {span(at)} {outside(at)}", OutsideVideo
+        )
+        wrong = (watched[:, 0] < 0) | (watched[:, 1] > length) | (watched[:, 1] <= watched[:, 0])
+        _refuse(
+            wrong,
+            place,
+            lambda at: f"the watched range {span(at, watched)} is empty, or {outside(at)}",
+            OutsideVideo,
+        )
+        wrong = (end <= watched[:, 0]) | (start >= watched[:, 1])
+        _refuse(
+            wrong,
+            place,
+            lambda at: f"the span {span(at)} is outside the frames watched, {span(at, watched)}.",
+            OutsideVideo,
+        )
+        check_boxes(box, place)
+        _refuse(np.isnan(start) & ~np.isnan(box[:, 0]), place, lambda _: "there is a box, but no span.")
+        low, high, sides = box[:, :2], box[:, :2] + box[:, 2:], sizes[:, 1:]
+        wrong = ((low >= sides) | (high <= 0) | (np.maximum(-low, high - sides) > _BOX_SLACK * sides)).any(
+            axis=1
+        )
+        _refuse(
+            wrong,
+            place,
+            lambda at: (
+                f"the box {Box(*box[at])} is outside the {sides[at, 0]}x{sides[at, 1]} picture. "
+                "A box is x, y, w, h in pixels, from the top left."
+            ),
+            OutsideVideo,
+        )
+        self.asked.update(np.unique(spans.label).tolist())
+        self.batches.append((spans._replace(watched=watched), place))
+
+    def add_viewing(
+        self, video: int, label: str, actions: Sequence[Action], watched: tuple[float, float], place: str
+    ) -> None:
+        """With no actions, it says that the label is absent. Call `flush` after the last."""
+        if (code := self.label(label, place)) >= 0:
+            rows: list[tuple[float, ...]] = [
+                (action.start_frame, action.end_frame, *(action.box or NO_BOX)) for action in actions
+            ]
+            self._rows += [(video, code, *row, *watched) for row in rows or [(math.nan, math.nan, *NO_BOX)]]
+            self._places += [place] * (len(rows) or 1)
+
+    def add_answer(
+        self,
+        video: int,
+        actions: Iterable[tuple[str, Action]],
+        within: tuple[int, int],
+        stated: Iterable[tuple[str, int, int]],
+        place: str,
+    ) -> None:
+        """Labelled actions found `within` some frames, or in the frames `stated` to be watched for them."""
+        by_label: dict[str, list[Action]] = {}
+        for label, action in actions:
+            by_label.setdefault(label, []).append(action)
+        spoken_for = set()
+        for label, start, end in stated:
+            found = by_label.get(label, [])
+            self.add_viewing(
+                video,
+                label,
+                [a for a in found if a.start_frame < end and start < a.end_frame],
+                (start, end),
+                place,
+            )
+            by_label[label] = [a for a in found if a.start_frame >= end or start >= a.end_frame]
+            spoken_for.add(label)
+        for label, found in by_label.items():
+            for action in found:  # one beyond the stated frames says nothing of those around it
+                watched = (action.start_frame, action.end_frame) if label in spoken_for else within
+                self.add_viewing(video, label, [action], watched, place)
+
+    def add_paths(self, video: int, paths: Iterable[Path], place: str) -> list[tuple[str, Action]]:
+        """Keeps those that are tracks, and returns the actions of the others."""
+        footage, actions = self.videos[video], []
+        for path in paths:
+            if not any(point.box for point in path.points):
+                self.notes["{} left out, never being in the picture.|track"] += 1
+                continue
+            for frame in (
+                path.points[0].frame,
+                path.points[-1].frame - (not path.points[-1].box),
+                path.within[0],
+                path.within[1] - 1,
+            ):
+                if not 0 <= frame < footage.row.frames:
+                    raise OutsideVideo(
+                        f"{place}: a box of {path.label or 'a track'} on frame {frame} is outside "
+                        f"{footage.name}, whose frames are 0:{footage.row.frames}."
+                    )
+            if self.is_action(path.label, path.kind):
+                actions += [
+                    (path.label, action) for action in path.actions(footage.row.width, footage.row.height)
+                ]
+            elif (label := self.label(path.label, place)) >= 0:
+                self.tracks.append(FoundTrack(video, label, *path.track()))
+        return actions
+
+    def flush(self) -> None:
+        rows, places = np.array(self._rows).reshape(-1, 10), self._places
+        self._rows, self._places = [], []
+        video, label = rows[:, :2].T.astype(np.int64)
+        self.add_spans(Spans(video, label, rows[:, 2:4], rows[:, 4:8], rows[:, 8:]), places.__getitem__)
+
+
+def check_boxes(box: Floats, place: Place) -> None:
+    missing = np.isnan(box)
+    _refuse(missing.sum(axis=1) % 4 > 0, place, lambda _: "a box needs all of x, y, w and h.")
+    _refuse(box[:, 2:].min(axis=1) <= 0, place, lambda at: f"the box {Box(*box[at])} has no area.")
+
+
+def _refuse(wrong: Bools, place: Place, cause: Place, error: type[NextclipError] = InvalidArgument) -> None:
+    if wrong.any():
+        at, others = int(wrong.argmax()), int(wrong.sum()) - 1
+        raise error(f"{place(at)}: {cause(at)}" + (f" ({others:,} more rows are like it.)" if others else ""))

@@ -1,0 +1,63 @@
+"""Keeps the list of links to labelling platforms. `nextclip.platforms` does the talking."""
+
+import re
+
+from nextclip.model.calls import Done
+from nextclip.model.errors import InvalidArgument, NotFound
+from nextclip.model.limits import MOST_LABELS, MOST_TASKS, check_count, check_label
+from nextclip.model.links import (
+    PLATFORMS,
+    CreateLinkRequest,
+    DeleteLinkRequest,
+    Links,
+    ListLinksRequest,
+    OneLink,
+)
+from nextclip.operations.workspace import Workspace
+from nextclip.store import links
+
+_USUAL_AHEAD = 3
+
+
+def check_url(url: str) -> str:
+    if not re.fullmatch(r"https?://[\w.:\[\]-]+(/[\w./~%-]*)?", url.strip()):
+        # It is not quoted, as it may hold a password.
+        raise InvalidArgument(
+            "An address is written like http://localhost:8080, with no user, password or query."
+        )
+    return url.strip().rstrip("/")
+
+
+def check_token(token: str) -> str:
+    if not re.fullmatch(r"[!-~]{1,4000}", token.strip()):
+        raise InvalidArgument("The platform's token is missing, or holds spaces or other stray characters.")
+    return token.strip()
+
+
+def create_link(workspace: Workspace, request: CreateLinkRequest) -> OneLink:
+    if request.platform not in PLATFORMS:
+        raise InvalidArgument(
+            f"There is no platform {request.platform!r}. The choices are {', '.join(PLATFORMS)}."
+        )
+    if request.ahead < 0 or not 0 < request.remote_project < 2**31:
+        raise InvalidArgument("The platform's project and the count of waiting tasks are numbers from 1 up.")
+    check_count(request.ahead, MOST_TASKS, "waiting tasks")
+    check_count(len([*map(check_label, request.labels)]), MOST_LABELS, "labels")
+    check_token(request.token)
+    if request.callback:
+        check_url(request.callback)
+    with workspace.database.write() as db:
+        link_id = links.save(db, request, check_url(request.url), request.ahead or _USUAL_AHEAD)
+        return OneLink(next(link for link in links.described(db) if link.id == link_id))
+
+
+def list_links(workspace: Workspace, _: ListLinksRequest) -> Links:
+    with workspace.database.read() as db:
+        return Links(tuple(links.described(db)))
+
+
+def delete_link(workspace: Workspace, request: DeleteLinkRequest) -> Done:
+    with workspace.database.write() as db:
+        if not (0 < request.link < 2**31 and links.deactivate(db, request.link)):
+            raise NotFound(f"There is no link {request.link}. `nextclip links` lists them.")
+    return Done()

@@ -1,0 +1,43 @@
+"""The tables of imports and of links to platforms. Each change here needs a file in `migrations/versions`."""
+
+from sqlalchemy import JSON, BigInteger, Boolean, Column, Double, ForeignKey, Integer, Table, Text
+
+from nextclip.store.schema import metadata
+
+imported = Table(
+    "imported",  # what files have said so far, so that saying it again undoes no correction
+    metadata,
+    Column("fingerprint", BigInteger, primary_key=True, autoincrement=False),
+)
+
+links = Table(
+    "links",
+    metadata,
+    Column("id", Integer, primary_key=True),
+    Column("platform", Text, nullable=False),
+    Column("url", Text, nullable=False),
+    Column("remote_project", Integer, nullable=False),
+    Column("token", Text, nullable=False),  # the platform's; empty once unlinked
+    Column("secret", Text, nullable=False),  # what the platform presents to the back end
+    Column("labels", JSON, nullable=False),
+    Column("ahead", Integer, nullable=False),
+    Column("callback", Text, nullable=False),
+    Column("active", Boolean, nullable=False),
+    Column("holder", Text, nullable=False),  # the process that is syncing it
+    Column("hold_time", Double, nullable=False),  # until when
+    Column("sync_time", Double),
+    Column("problem", Text, nullable=False),
+)
+
+linked_tasks = Table(
+    "linked_tasks",
+    metadata,
+    Column("id", Integer, primary_key=True),
+    Column("link_id", ForeignKey("links.id"), nullable=False, index=True),
+    Column("task_id", ForeignKey("tasks.id")),  # null for one that the team made itself
+    Column("remote_id", BigInteger),  # null until the platform is known to have it
+    Column("stamp", Text, nullable=False),  # changes whenever the platform's task does
+    Column("state", Text, nullable=False),
+    Column("answers", JSON, nullable=False),  # for each label, a fingerprint and the annotation's id
+    Column("problem", Text, nullable=False),
+)
