@@ -4,6 +4,8 @@ import os
 import shutil
 from pathlib import Path
 
+os.environ.setdefault("GRPC_ENABLE_FORK_SUPPORT", "0")  # as `main` does, before gRPC is imported
+
 import numpy as np
 import pytest
 from hypothesis import HealthCheck, settings

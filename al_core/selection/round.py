@@ -42,6 +42,8 @@ class Pick:
     clip: int
     """Its place in the pool."""
     reason: str
+    exact: bool = True
+    """False if its place was decided on a sample of the pool."""
 
 
 Strategy = Callable[[Round], list[Pick]]

@@ -12,8 +12,10 @@ from nextclip.model.errors import (
     NotFound,
     NotReady,
     OutsideVideo,
+    PermissionDenied,
     PoolExhausted,
     RequestReused,
+    Unauthenticated,
     Unavailable,
     UnreadableVideo,
 )
@@ -42,6 +44,7 @@ __all__ = [
     "NotFound",
     "NotReady",
     "OutsideVideo",
+    "PermissionDenied",
     "PoolExhausted",
     "Project",
     "Receipt",
@@ -49,6 +52,7 @@ __all__ = [
     "Status",
     "Task",
     "Track",
+    "Unauthenticated",
     "Unavailable",
     "UnreadableVideo",
     "Video",
@@ -70,8 +74,16 @@ def open(folder: StrPath, **settings: Any) -> Project:
     return Project(LocalBackend(Workspace(load_settings(project=folder, **settings))))
 
 
-def connect(address: str = "localhost:50051", project: str = "default", token: str | None = None) -> Project:
-    """Work on a project that `nextclip serve` holds. Paths are the caller's, and files are uploaded."""
+def connect(
+    address: str = "localhost:50051",
+    project: str = "default",
+    token: str | None = None,
+    ca: StrPath | None = None,
+) -> Project:
+    """Work on a project that a server holds. Paths are the caller's, and files are uploaded.
+
+    An address like grpcs://host:443 uses TLS; `ca` is a PEM file to trust instead of the usual authorities.
+    """
     from nextclip.client.remote import RemoteBackend
 
-    return Project(RemoteBackend(address, project, token))
+    return Project(RemoteBackend(address, project, token, ca))

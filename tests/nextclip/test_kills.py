@@ -7,6 +7,7 @@ import psutil
 
 import nextclip
 from nextclip import Action
+from tests.support.processes import is_alive
 from tests.support.serving import COMMAND, serve_process, wait_until
 
 
@@ -31,13 +32,6 @@ def test_acknowledged_annotations_survive_a_killed_server_and_its_ray_ends_with_
         assert project.annotate(task, [Action(1, 50)], request_id="last") == receipt
         rest = project.select("bounce", 50, "lookahead")
         assert len(rest) == 8 and rest[0].version == receipt.version
-
-
-def is_alive(process):
-    try:
-        return process.status() != psutil.STATUS_ZOMBIE
-    except psutil.NoSuchProcess:
-        return False
 
 
 def test_indexing_goes_on_from_where_it_was_killed(clips, tmp_path):

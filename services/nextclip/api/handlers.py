@@ -3,42 +3,58 @@
 import contextlib
 import itertools
 import logging
-import queue
+import time
+import uuid
 from collections.abc import Callable, Iterator
-from concurrent.futures import CancelledError, ThreadPoolExecutor
 from typing import Any
 
 import grpc
+import structlog
 from google.protobuf.message import Message
 
 from nextclip.api.contract import METHODS
 from nextclip.api.messages import from_message, to_message
 from nextclip.api.statuses import to_status
+from nextclip.model import metrics
 from nextclip.model.calls import REQUESTS, Request, Role
 from nextclip.model.errors import NextclipError, NotFound, NotReady
-from nextclip.model.requests import UploadedFile
-from nextclip.model.values import Progress
-from nextclip.operations.adding import add_uploads
+from nextclip.model.limits import LONGEST_NAME
+from nextclip.operations.add_lane import Addition, start_adding, watch
 from nextclip.operations.dispatch import perform
 from nextclip.operations.projects import Projects
-from nextclip.operations.workspace import Workspace
-from nextclip.v1 import nextclip_pb2, values_pb2
+from nextclip.operations.workspace import Workspace, caller_is_there
+from nextclip.v1 import nextclip_pb2
 
 _log = logging.getLogger(__name__)
 
 
 @contextlib.contextmanager
-def _statuses(context: grpc.ServicerContext) -> Iterator[None]:
+def _serving(context: grpc.ServicerContext, method: str, message: Any) -> Iterator[None]:
+    """Around each call: its request id in the log, its errors as statuses, and its time in the metrics."""
+    sent = dict(context.invocation_metadata()).get("x-request-id") or getattr(message, "request_id", "")
+    structlog.contextvars.bind_contextvars(request_id=str(sent)[:LONGEST_NAME] or uuid.uuid4().hex)
+    caller_is_there.set(context.is_active)
+    started, code = time.perf_counter(), "CANCELLED"
     try:
         yield
+        code = "OK"
     except NextclipError as error:
+        code = error.status
         context.abort_with_status(to_status(error))
     except grpc.RpcError:
         raise  # the caller has gone
     except Exception as error:
         _log.exception("A call failed.")
+        code = NextclipError.status
         failure = NextclipError(f"The server failed with {type(error).__name__}. Its log has the details.")
         context.abort_with_status(to_status(failure))
+    finally:
+        seconds = time.perf_counter() - started
+        metrics.CALL_SECONDS.labels(method, code).observe(seconds)
+        project = message.project[:LONGEST_NAME]
+        _log.info(
+            "Call.", extra={"method": method, "project": project, "code": code, "seconds": round(seconds, 4)}
+        )
 
 
 class Handlers:
@@ -64,10 +80,10 @@ class Handlers:
         return self._projects.admit(message.project, credentials.partition(" ")[2] or None, role)
 
     def _unary(self, kind: type[Request[Any]]) -> Callable[[Message, grpc.ServicerContext], Message]:
-        response = METHODS[kind.__name__].response
+        name, response = METHODS[kind.__name__].name, METHODS[kind.__name__].response
 
         def answer(message: Message, context: grpc.ServicerContext) -> Message:
-            with _statuses(context):
+            with _serving(context, name, message):
                 workspace, request = self._admit(message, context, kind.role), from_message(message, kind)
                 if not self._ready.is_set():
                     with contextlib.suppress(NotFound, NotReady):
@@ -82,8 +98,8 @@ class Handlers:
     def _upload(
         self, parts: Iterator[nextclip_pb2.UploadRequest], context: grpc.ServicerContext
     ) -> nextclip_pb2.UploadResponse:
-        with _statuses(context):
-            first = next(parts, nextclip_pb2.UploadRequest())
+        first = next(parts, nextclip_pb2.UploadRequest())
+        with _serving(context, "Upload", first):
             chunks = (part.chunk for part in itertools.chain([first], parts))
             return nextclip_pb2.UploadResponse(
                 content_id=self._admit(first, context, "admin").folder.uploads.receive(chunks)
@@ -92,18 +108,8 @@ class Handlers:
     def _add_videos(
         self, message: nextclip_pb2.AddVideosRequest, context: grpc.ServicerContext
     ) -> Iterator[nextclip_pb2.AddVideosResponse]:
-        news: queue.SimpleQueue[Progress | None] = queue.SimpleQueue()
-
-        def report(progress: Progress) -> None:
-            if not context.is_active():
-                raise CancelledError
-            news.put(progress)
-
-        with _statuses(context), ThreadPoolExecutor(1) as thread:
-            files = [from_message(file, UploadedFile) for file in message.files]
-            adding = thread.submit(add_uploads, self._admit(message, context, "admin"), files, report)
-            adding.add_done_callback(lambda _: news.put(None))
-            for progress in iter(news.get, None):
-                yield nextclip_pb2.AddVideosResponse(progress=to_message(progress, values_pb2.Progress))
-            if context.is_active():
-                yield nextclip_pb2.AddVideosResponse(report=to_message(adding.result(), values_pb2.AddReport))
+        with _serving(context, "AddVideos", message):
+            workspace = self._admit(message, context, "admin")
+            for operation in watch(workspace, start_adding(workspace, from_message(message, Addition))):
+                news = {"report": operation.report} if operation.report else {"progress": operation.progress}
+                yield to_message(news, nextclip_pb2.AddVideosResponse, operation=operation.id)

@@ -49,6 +49,8 @@ def _plain(value: Any) -> Any:
     kind: Any = type(value)
     if _is_record(kind):
         return {name: _plain(getattr(value, name)) for name in _fields(kind)}
+    if isinstance(value, dict):
+        return {name: _plain(item) for name, item in value.items()}
     return [_plain(item) for item in value] if isinstance(value, tuple) else value
 
 

@@ -12,13 +12,13 @@ from nextclip.model.errors import Unavailable
 from nextclip.operations.projects import Projects
 
 _THREADS = 128  # a call that waits for a ranking holds one
-_GRACE_SECONDS = 2
 
 
 class GrpcServer:
     """Takes its port when made, answers after `start`, and reports itself healthy after `mark_ready`."""
 
     def __init__(self, projects: Projects) -> None:
+        projects.check_guarded()
         self._ready = projects.ready
         # With gRPC's default, a second server could share the port and take half of the calls.
         options = [MESSAGE_LIMIT, ("grpc.so_reuseport", 0)]
@@ -35,11 +35,17 @@ class GrpcServer:
 
         host, port = projects.settings.host, projects.settings.port
         host = f"[{host}]" if ":" in host else host
+        key, certificate = projects.settings.tls_key, projects.settings.tls_certificate
         try:
-            self.address = f"{host}:{self._server.add_insecure_port(f'{host}:{port}')}"
+            if key and certificate:
+                credentials = grpc.ssl_server_credentials([(key.read_bytes(), certificate.read_bytes())])
+                self.address = f"grpcs://{host}:{self._server.add_secure_port(f'{host}:{port}', credentials)}"
+            else:
+                self.address = f"{host}:{self._server.add_insecure_port(f'{host}:{port}')}"
         except RuntimeError:
             raise Unavailable(
                 f"Cannot listen on {host}:{port}. Is it in use? Choose another with --port."
+                + (" Or the TLS key and certificate are not a pair of PEM files." if key else "")
             ) from None
 
     def start(self) -> None:
@@ -49,9 +55,10 @@ class GrpcServer:
         self._ready.set()
         self._set_health(serving=True)
 
-    def stop(self) -> None:
+    def stop(self, grace_seconds: float = 2) -> None:
+        """Refuse new calls, and let those under way finish."""
         self._health.enter_graceful_shutdown()
-        self._server.stop(_GRACE_SECONDS).wait()
+        self._server.stop(grace_seconds).wait()
 
     def _set_health(self, serving: bool) -> None:
         status = (

@@ -56,6 +56,8 @@ def _options(
 
 def main() -> None:
     os.environ.setdefault("GRPC_VERBOSITY", "NONE")  # its failures reach us as errors, and are reported once
+    # Once a gRPC server exists, its fork handlers abort about one in ten of the processes that Ray starts.
+    os.environ.setdefault("GRPC_ENABLE_FORK_SUPPORT", "0")
     logging.basicConfig(format="%(message)s", level=logging.WARNING)
     try:
         app()

@@ -1,12 +1,15 @@
 """The options that commands share, and the project that they lead to."""
 
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 import nextclip
 from nextclip.model.errors import InvalidArgument
+
+if TYPE_CHECKING:
+    from nextclip.model.settings import Settings
 
 ProjectOption = Annotated[
     Path | None,
@@ -25,17 +28,20 @@ AnnotatorOption = Annotated[str, typer.Option(metavar="NAME", help="Who is label
 LabelFilter = Annotated[str, typer.Option("--label", "-l", help="Only this label.", show_default=False)]
 
 
-def reach(project: Path | None, server: str | None, create: bool = False) -> nextclip.Project:
-    """A mistyped folder is an error, not a new project, unless the command is one that may `create` it."""
+def local_settings(project: Path | None) -> "Settings":
     from nextclip.model.settings import load_settings
 
+    return load_settings(project=project)
+
+
+def reach(project: Path | None, server: str | None, create: bool = False) -> nextclip.Project:
+    """A mistyped folder is an error, not a new project, unless the command is one that may `create` it."""
     if project and server:
         raise InvalidArgument("Give either --project or --server, not both.")
-    settings = load_settings(project=project, server=server)
-    if settings.server and not project:
-        return nextclip.connect(
-            settings.server, token=settings.token.get_secret_value() if settings.token else None
-        )
+    settings = local_settings(project)
+    if not project and (address := server or settings.server):
+        token = settings.token.get_secret_value() if settings.token else None
+        return nextclip.connect(address, settings.project_name, token, settings.tls_ca)
     from nextclip.client.local import LocalBackend
     from nextclip.operations.workspace import Workspace
 

@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, Annotated, Literal
 import typer
 
 from nextclip.cli.options import ProjectOption
-from nextclip.cli.output import counted, note, say, working
+from nextclip.cli.output import counted, say, working
 from nextclip.cli.videos import summary
 from nextclip.client.project import Project
 from nextclip.model.errors import NotFound
@@ -104,8 +104,6 @@ def demo(
 
 def _run(settings: "Settings", prepare: Callable[[Project], Sequence[str]]) -> None:
     """Serve until interrupted. `prepare` fills the project, and returns commands for the user to try."""
-    # Once a gRPC server exists, its fork handlers abort about one in ten of the processes that Ray starts.
-    os.environ.setdefault("GRPC_ENABLE_FORK_SUPPORT", "0")
     from nextclip.api.server import GrpcServer
     from nextclip.cli.watched_indexing import WatchedBackend
     from nextclip.operations.projects import Projects
@@ -119,11 +117,10 @@ def _run(settings: "Settings", prepare: Callable[[Project], Sequence[str]]) -> N
         running.callback(server.stop)
         page = HttpServer(projects)
         running.callback(page.stop)
-        if not _is_loopback(settings.host):
-            note(f"Anyone who can reach {server.address} can read and change this project.", "yellow")
         page.indexing.progress = Progress("Starting", 0, 1)
         with working("Starting the workers"):
-            workspace.coordinate(on_ray=settings.compute == "ray")
+            projects.machinery.compute(local_ray=settings.compute == "ray")
+            workspace.coordinate()
         signal.signal(signal.SIGTERM, signal.default_int_handler)  # Ray has put in a handler of its own
         server.start()
         page.start()
@@ -137,13 +134,6 @@ def _run(settings: "Settings", prepare: Callable[[Project], Sequence[str]]) -> N
         for command in commands:
             say(f"  nextclip {command} --server {server.address}")
         threading.Event().wait()
-
-
-def _is_loopback(host: str) -> bool:
-    try:
-        return ipaddress.ip_address(host).is_loopback
-    except ValueError:
-        return host == "localhost"
 
 
 COMMANDS = {"Start": {"serve": serve, "demo": demo}}

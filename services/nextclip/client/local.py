@@ -1,9 +1,10 @@
 """A project in this process."""
 
+import os
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
-from nextclip.media.files import StrPath, content_id
+from nextclip.media.files import StrPath, content_id, split_urls
 from nextclip.model.calls import Request, Response
 from nextclip.model.values import AddReport, Progress
 from nextclip.operations.dispatch import perform
@@ -19,8 +20,11 @@ class LocalBackend:
 
     def add(self, paths: Sequence[StrPath], on_progress: Callable[[Progress], None]) -> AddReport:
         from nextclip.operations.adding import add_paths
+        from nextclip.operations.server_sources import add_copies
 
         self._workspace.check_open()
+        if split_urls(paths)[0] or self._workspace.settings.storage_url:  # other machines must read them
+            return add_copies(self._workspace, [], [os.fspath(path) for path in paths], lambda _: True, on_progress)
         return add_paths(self._workspace, paths, on_progress)
 
     def offer(self, path: Path) -> str:

@@ -3,8 +3,10 @@
 import logging
 import os
 from collections.abc import Iterable, Mapping
+from datetime import datetime
 from typing import Self
 
+from nextclip.client.admin import AdminCalls
 from nextclip.client.calls import or_new, video_reference
 from nextclip.client.exchange import ExchangeCalls
 from nextclip.client.tracks import TrackCalls
@@ -31,7 +33,7 @@ Actions = Iterable[Action | Detection]
 """A suggestion may be sent back as it is, to confirm it."""
 
 
-class Project(TrackCalls, ExchangeCalls):
+class Project(TrackCalls, ExchangeCalls, AdminCalls):
     """Videos, their labels, and the loop that chooses what to label next. Safe to share between threads.
 
     A video is named by its path under the folder that was added. Its full path, or any ending of that
@@ -147,6 +149,10 @@ class Project(TrackCalls, ExchangeCalls):
     def skip(self, task: Task | str) -> None:
         """Set the clip aside for the task's labels, without making it a negative."""
         self._backend.call(requests.SkipRequest(_id_of(task)))
+
+    def renew(self, task: Task | str) -> datetime:
+        """Hold the clip for a whole lease more. Raises `NotReady` if it has gone to someone else."""
+        return self._backend.call(requests.RenewRequest(_id_of(task))).expire_time
 
     def release(self, task: Task | str) -> None:
         """Give the clip back, for anyone to select."""

@@ -3,22 +3,27 @@
 import contextlib
 import functools
 import json
+import uuid
 from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
-from typing import Any, cast
+from typing import Any, TypeVar, cast
+from urllib.parse import urlsplit
 
 import grpc
 
 from nextclip.api.contract import MESSAGE_LIMIT, METHODS, SERVICES
 from nextclip.api.messages import from_message, response_type, to_message
 from nextclip.api.statuses import from_failure
-from nextclip.media.files import StrPath, content_id, find_videos, skipped
+from nextclip.media.files import StrPath, VideoFile, content_id, find_videos, skipped, split_urls
 from nextclip.model.calls import Request, Response
-from nextclip.model.errors import LimitExceeded, UnreadableVideo
+from nextclip.model.errors import InvalidArgument, Unavailable, UnreadableVideo
 from nextclip.model.limits import LARGEST_UPLOAD
 from nextclip.model.requests import FindMissingRequest, UploadedFile
-from nextclip.model.values import AddReport, Progress
+from nextclip.model.values import AddReport, Progress, SkippedFile
 from nextclip.v1 import nextclip_pb2
+
+Item = TypeVar("Item")
+OnProgress = Callable[[Progress], None]
 
 _CHUNK = 2**20
 _FILES_AT_ONCE = 20_000  # keeps a request and its report well under the message limit
@@ -36,6 +41,7 @@ _RETRIES = {
 }
 _OPTIONS = [
     MESSAGE_LIMIT,
+    ("grpc.lb_policy_name", "round_robin"),  # over every gateway that the name resolves to
     ("grpc.service_config", json.dumps({"methodConfig": [_RETRIES]})),
     ("grpc.initial_reconnect_backoff_ms", 200),
     ("grpc.max_reconnect_backoff_ms", 1000),
@@ -43,11 +49,20 @@ _OPTIONS = [
 
 
 class RemoteBackend:
-    def __init__(self, address: str, project: str, token: str | None) -> None:
+    def __init__(self, address: str, project: str, token: str | None, ca: StrPath | None) -> None:
+        url = urlsplit(address if "://" in address else f"grpc://{address}")
+        if url.scheme not in ("grpc", "grpcs") or not url.netloc:
+            raise InvalidArgument(
+                f"{address!r} is not a server's address. Write host:50051, or grpcs://host:443 for TLS."
+            )
         self._address = address
-        self._project = project
+        self._project = url.path.strip("/") or project
         self._metadata = (("authorization", f"Bearer {token}"),) if token else ()
-        self._channel = grpc.insecure_channel(address, _OPTIONS)
+        if url.scheme == "grpcs":
+            credentials = grpc.ssl_channel_credentials(Path(ca).read_bytes() if ca else None)
+            self._channel = grpc.secure_channel(url.netloc, credentials, _OPTIONS)
+        else:
+            self._channel = grpc.insecure_channel(url.netloc, _OPTIONS)
         self._stub = functools.cache(self._make_stub)
 
     def call(self, request: Request[Response]) -> Response:
@@ -57,19 +72,25 @@ class RemoteBackend:
             return from_message(self._stub(name, "unary_unary")(message), response_type(type(request)))
 
     def add(self, paths: Sequence[StrPath], on_progress: Callable[[Progress], None]) -> AddReport:
-        files, problems = find_videos(paths)
-        sent = []
-        done, total = 0, sum(file.size for file in files)
-        for file in files:
-            on_progress(Progress("Uploading", done, total))
-            try:
-                sent.append(UploadedFile(self.offer(file.path), file.name, file.path.as_posix()))
-            except (UnreadableVideo, LimitExceeded) as error:
-                problems.append(skipped(file.path, error))
-            done += file.size
-        on_progress(Progress("Uploading", total, total))
-        starts = range(0, len(sent) or 1, _FILES_AT_ONCE)
-        reports = [self._index(sent[start : start + _FILES_AT_ONCE], on_progress) for start in starts]
+        sources, own = split_urls(paths)
+        files, problems = find_videos(own)
+        ids = dict(_each(files, "Reading", lambda file: _identify(file.path), problems, on_progress))
+        missing = {
+            video_id
+            for batch in _batches(sorted(set(ids.values())))
+            for video_id in self.call(FindMissingRequest(tuple(batch))).content_ids
+        }
+        to_send = list({ids[file]: file for file in ids if ids[file] in missing}.values())
+        done = _each(
+            to_send, "Uploading", lambda file: self._upload(file.path, ids[file]), problems, on_progress
+        )
+        failed = set(to_send) - {file for file, _ in done}
+        sent = [
+            UploadedFile(ids[file], file.name, file.path.as_posix()) for file in ids if file not in failed
+        ]
+        reports = [self._index(batch, [], on_progress) for batch in _batches(sent)]
+        if sources or not reports:
+            reports.append(self._index([], sources, on_progress))
         return AddReport(
             tuple(name for report in reports for name in report.added),
             tuple(name for report in reports for name in report.known),
@@ -77,29 +98,37 @@ class RemoteBackend:
         )
 
     def offer(self, path: Path) -> str:
-        if path.stat().st_size > LARGEST_UPLOAD:
-            raise UnreadableVideo(f"it is larger than the {LARGEST_UPLOAD >> 30} GiB that can be uploaded")
-        video_id = content_id(path)
-        if not self.call(FindMissingRequest((video_id,))).content_ids:
-            return video_id
-        with self._errors(), path.open("rb") as file:
-            chunks = iter(functools.partial(file.read, _CHUNK), b"")
-            parts = (nextclip_pb2.UploadRequest(project=self._project, chunk=chunk) for chunk in chunks)
-            if self._stub("UploadRequest", "stream_unary")(parts).content_id != video_id:
-                raise UnreadableVideo("it changed while it was read; add it again once it is complete")
+        video_id = _identify(path)
+        if self.call(FindMissingRequest((video_id,))).content_ids:
+            self._upload(path, video_id)
         return video_id
 
     def close(self) -> None:
         self._channel.close()
 
-    def _index(self, files: Sequence[UploadedFile], on_progress: Callable[[Progress], None]) -> AddReport:
-        messages = [to_message(file, nextclip_pb2.UploadedFile) for file in files]
-        request = nextclip_pb2.AddVideosRequest(project=self._project, files=messages)
-        with self._errors():
-            for news in self._stub("AddVideosRequest", "unary_stream")(request):
-                if news.HasField("progress"):
-                    on_progress(from_message(news.progress, Progress))
-        return from_message(news.report, AddReport)
+    def _upload(self, path: Path, video_id: str) -> None:
+        with self._errors(), path.open("rb") as file:
+            chunks = iter(functools.partial(file.read, _CHUNK), b"")
+            parts = (nextclip_pb2.UploadRequest(project=self._project, chunk=chunk) for chunk in chunks)
+            if self._stub("UploadRequest", "stream_unary")(parts).content_id != video_id:
+                raise UnreadableVideo("it changed while it was read; add it again once it is complete")
+
+    def _index(
+        self, files: Sequence[UploadedFile], sources: Sequence[str], on_progress: OnProgress
+    ) -> AddReport:
+        fields = {"files": tuple(files), "sources": sources, "request_id": uuid.uuid4().hex}
+        request = to_message(fields, nextclip_pb2.AddVideosRequest, project=self._project)
+        while True:
+            news = None
+            try:
+                with self._errors():
+                    for news in self._stub("AddVideosRequest", "unary_stream")(request):
+                        if news.HasField("report"):
+                            return from_message(news.report, AddReport)
+                        on_progress(from_message(news.progress, Progress))
+            except Unavailable:
+                if news is None:  # otherwise a gateway went away, and another can watch the same operation
+                    raise
 
     def _make_stub(self, request: str, shape: str) -> Callable[[Any], Any]:
         method = METHODS[request]
@@ -113,3 +142,31 @@ class RemoteBackend:
             yield
         except grpc.RpcError as failure:
             raise from_failure(cast(grpc.Call, failure), self._address) from None
+
+
+def _identify(path: Path) -> str:
+    if path.stat().st_size > LARGEST_UPLOAD:
+        raise UnreadableVideo(f"it is larger than the {LARGEST_UPLOAD >> 30} GiB that can be uploaded")
+    return content_id(path)
+
+
+def _batches(items: Sequence[Item]) -> list[Sequence[Item]]:
+    return [items[start : start + _FILES_AT_ONCE] for start in range(0, len(items), _FILES_AT_ONCE)]
+
+
+def _each(
+    files: Sequence[VideoFile],
+    stage: str,
+    work: Callable[[VideoFile], Item],
+    problems: list[SkippedFile],
+    on_progress: OnProgress,
+) -> Iterator[tuple[VideoFile, Item]]:
+    done, total = 0, sum(file.size for file in files)
+    for file in files:
+        on_progress(Progress(stage, done, total))
+        try:
+            yield file, work(file)
+        except UnreadableVideo as error:
+            problems.append(skipped(file.path, error))
+        done += file.size
+        on_progress(Progress(stage, done, total))

@@ -100,5 +100,5 @@ def with_suggestions(
             best, *others = detector.detect(features)[:_SUGGESTIONS]
             found = [best, *(other for other in others if other.score >= _WORTH_SUGGESTING)]
             suggestions += to_detections(found, name, catalogue.timeline(clip.video_id), clip.start_tick)
-        head.append(RankedClip.of(clip.id, suggestions, pick.reason))
+        head.append(RankedClip.of(clip.id, suggestions, pick.reason, pick.exact))
     return head

@@ -1,85 +1,163 @@
-"""The coordinator's loop: hold the project's lock, take jobs, publish rankings."""
+"""The coordinator's loop: hold the project's lock, take jobs, and try again those that fail."""
 
 import logging
 import threading
-from collections.abc import Callable
-from dataclasses import replace
+import time
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from typing import Protocol
 
-from filelock import Timeout
+from sqlalchemy import Connection
 
-from nextclip.coordinator.ranker import Ranker
-from nextclip.jobs.queue import Job, JobQueue
-from nextclip.jobs.relay import relay
+from nextclip.jobs.queue import JobQueue
+from nextclip.model import metrics
 from nextclip.model.errors import Unavailable
-from nextclip.store import rankings
-from nextclip.store.project_folder import ProjectFolder
+from nextclip.model.jobs import Job, JobKind
+from nextclip.store import jobs, versions
+from nextclip.store.database import Database, Lock
 
 _log = logging.getLogger(__name__)
-_POLL_SECONDS = 0.05  # how soon another process's job, or its exit, is noticed
-_ATTEMPTS = 3
 _FIRST_RETRY_SECONDS = 0.2
+_OUTAGE_SECONDS = 1  # between tries while a server that the job needs is away
+_RECONCILE_SECONDS = 5  # how soon a job that the queue has lost is asked for again
+
+
+class Abandoned(Exception):
+    """The work is no longer wanted, through no fault of its own."""
+
+
+@dataclass(frozen=True)
+class Term:
+    """One spell of holding the lock. Each has a higher epoch than the last."""
+
+    epoch: int
+    lock: Lock
+    stopping: threading.Event
+
+    def is_over(self) -> bool:
+        return self.stopping.is_set() or not self.lock.is_held()
+
+    def check(self) -> None:
+        if self.is_over():
+            raise Abandoned
+
+    def fence(self, db: Connection) -> None:
+        """Call it in each write: a coordinator that was frozen does not know yet that it was replaced."""
+        if versions.epoch(db) != self.epoch:
+            raise Abandoned
+
+
+class Lane(Protocol):
+    """One kind of job. Each kind has a thread, so that indexing never holds up a ranking."""
+
+    def unfinished(self, db: Connection) -> list[int]:
+        """The subjects that need work, by the database alone."""
+
+    def run(self, subject: int, term: Term) -> None: ...
 
 
 class Coordinator:
     """Any number may run on one project. One holds the lock and works; the others stand by."""
 
     def __init__(
-        self, folder: ProjectFolder, ranker: Ranker, queue: JobQueue, on_published: Callable[[], None]
+        self,
+        project: str,
+        database: Database,
+        queue: JobQueue,
+        lanes: Mapping[JobKind, Lane],
+        on_done: Callable[[], None],
+        poll_seconds: float,
     ) -> None:
-        self._database = folder.database
-        self._lock = folder.lock("coordinator")
-        self._ranker = ranker
-        self._queue = queue
-        self._on_published = on_published
+        self._project, self._database, self._queue = project, database, queue
+        self._lanes, self._on_done, self._poll_seconds = lanes, on_done, poll_seconds
         self._stopping = threading.Event()
-        self._thread = threading.Thread(target=self._run, name="nextclip-coordinator", daemon=True)
+        self.leading = False
+        self._thread = threading.Thread(target=self._stand_by, name="nextclip-coordinator", daemon=True)
         self._thread.start()
 
-    def nudge(self) -> None:
-        """Look in the outbox now, not at the next poll."""
-        if self._lock.is_locked:
-            try:
-                relay(self._database, self._queue)
-            except Unavailable as error:  # the caller's own write is safe, and the next poll tries again
-                _log.warning("%s", error)
-
-    def stop(self, abandon_work: Callable[[], None]) -> None:
+    def stop(self) -> None:
         self._stopping.set()
-        abandon_work()
         self._thread.join()
 
-    def _run(self) -> None:
+    def _stand_by(self) -> None:
+        lock = self._database.lock("coordinator")
         while not self._stopping.is_set():
             try:
-                with self._lock.acquire(blocking=False):
-                    self._coordinate()
-            except Timeout:
-                self._stopping.wait(_POLL_SECONDS)
+                if lock.try_acquire():
+                    self._lead(lock)
             except (Unavailable, OSError) as error:
                 _log.warning("The coordinator will try again: %s", error)
-                self._stopping.wait(1)
+                self._stopping.wait(_OUTAGE_SECONDS)
+            finally:
+                self.leading = False
+                lock.release()
+            self._stopping.wait(self._poll_seconds)
 
-    def _coordinate(self) -> None:
+    def _lead(self, lock: Lock) -> None:
         with self._database.write(durable=False) as db:
-            rankings.ask_for_stale(db)  # the jobs that died in an earlier coordinator's queue
-        while not self._stopping.is_set():
-            relay(self._database, self._queue)
-            if job := self._queue.receive(_POLL_SECONDS):
-                self._work_on(job)
-                self._on_published()
+            term = Term(versions.next_epoch(db), lock, self._stopping)
+        self.leading = True
+        _log.info("Coordinating project %s in epoch %d.", self._project, term.epoch)
+        threads = [
+            threading.Thread(target=self._serve, args=[kind, term], name=f"nextclip-{kind}", daemon=True)
+            for kind in self._lanes
+        ]
+        for thread in threads:
+            thread.start()
+        for thread in threads:
+            thread.join()
 
-    def _work_on(self, job: Job) -> None:
+    def _serve(self, kind: JobKind, term: Term) -> None:
+        reconcile_at = 0.0
+        while not term.is_over():
+            try:
+                if job := self._queue.receive(self._project, kind, self._poll_seconds):
+                    self._queue.settle(job, self._attempt(job, term))
+                    self._on_done()
+                elif time.monotonic() > reconcile_at:
+                    self._reconcile(kind)
+                    reconcile_at = time.monotonic() + _RECONCILE_SECONDS
+            except Unavailable as error:
+                _log.warning("The coordinator will try again: %s", error)
+                self._stopping.wait(_OUTAGE_SECONDS)
+            except Exception:
+                _log.exception("The coordinator will try again.")
+                self._stopping.wait(_OUTAGE_SECONDS)
+
+    def _reconcile(self, kind: JobKind) -> None:
+        with self._database.read() as db:
+            wanted = [s for s in self._lanes[kind].unfinished(db) if jobs.cause_of_death(db, kind, s) is None]
+        for subject in wanted:
+            self._queue.publish(Job(self._project, kind, subject))
+
+    def _attempt(self, job: Job, term: Term) -> float | None:
+        """Returns in how many seconds the job should come again, if it should."""
+        lane = self._lanes[job.kind]
+        with self._database.read() as db:
+            if job.subject not in lane.unfinished(db):
+                return None
+        with self._database.write(durable=False) as db:
+            attempt = jobs.begin_attempt(db, job.kind, job.subject)
+        if attempt is None:
+            return None
+        started, again_in, failure = time.monotonic(), None, None
         try:
-            if ranked := self._ranker.rank(job.ranking_id):
-                with self._database.write(durable=False) as db:
-                    rankings.publish(db, job.ranking_id, ranked.version, ranked.complete, ranked.head)
+            lane.run(job.subject, term)
+            outcome = "done"
+        except Abandoned:
+            outcome, again_in = "abandoned", 0.0
+        except Unavailable as error:  # an outage never kills a job, however long it lasts
+            _log.warning("A job waits for a server: %s", error)
+            outcome, again_in = "postponed", _OUTAGE_SECONDS
         except Exception as error:
-            if self._stopping.is_set():
-                return
-            if job.attempt < _ATTEMPTS:
-                delay = _FIRST_RETRY_SECONDS * 4 ** (job.attempt - 1)
-                self._queue.publish(replace(job, attempt=job.attempt + 1), delay)
-                return
-            _log.exception("A ranking failed %d times.", _ATTEMPTS)
-            with self._database.write(durable=False) as db:
-                rankings.give_up(db, job.ranking_id, f"{type(error).__name__}: {error}")
+            _log.exception("Attempt %d of %d at a %s job failed.", attempt, jobs.MOST_ATTEMPTS, job.kind)
+            outcome, again_in = "failed", _FIRST_RETRY_SECONDS * 3 ** (attempt - 1)
+            failure = f"{type(error).__name__}: {error}"
+        metrics.JOB_SECONDS.labels(job.kind, outcome).observe(time.monotonic() - started)
+        self._on_done()
+        with self._database.write(durable=False) as db:
+            if failure:
+                jobs.record_failure(db, job.kind, job.subject, failure)
+            else:
+                jobs.forget_attempts(db, job.kind, job.subject)
+        return again_in

@@ -3,7 +3,7 @@
 import hashlib
 import os
 import stat
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -41,6 +41,16 @@ class VideoFile:
         if not stat.S_ISREG(details.st_mode):
             raise UnreadableVideo("it is not an ordinary file")
         return VideoFile(path, name, details.st_size, details.st_mtime_ns)
+
+
+def is_video_name(path: str) -> bool:
+    return not path.rpartition("/")[2].startswith(".") and path.rpartition(".")[2].lower() in VIDEO_ENDINGS
+
+
+def split_urls(paths: Sequence[StrPath]) -> tuple[list[str], list[StrPath]]:
+    """Those like s3://... and file://..., which the project's own machines read, and the caller's files."""
+    urls = [path for path in paths if isinstance(path, str) and path.startswith(("s3://", "file://"))]
+    return urls, [path for path in paths if path not in urls]
 
 
 def absolute(path: StrPath) -> Path:
@@ -83,7 +93,7 @@ def _walk(folder: Path, problems: list[SkippedFile]) -> Iterator[Path]:
         visited.add(real)
         folders[:] = sorted(name for name in folders if not name.startswith("."))
         for name in sorted(names):
-            if not name.startswith(".") and name.rpartition(".")[2].lower() in VIDEO_ENDINGS:
+            if is_video_name(name):
                 yield Path(parent, name)
 
 

@@ -7,7 +7,8 @@ from dataclasses import dataclass
 from typing import Any, ClassVar, Generic, Literal, TypeVar
 
 Response = TypeVar("Response")
-Role = Literal["annotator", "admin"]
+Role = Literal["annotator", "admin", "operator"]
+"""Each may do all that those before it may."""
 
 
 class Request(Generic[Response]):

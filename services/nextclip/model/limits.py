@@ -12,6 +12,8 @@ MOST_DETECTIONS = 10_000
 """For one video."""
 LONGEST_NAME = 200
 """Characters in a label, an annotator's name or a `request_id`."""
+MOST_FILES = 100_000
+"""For one AddVideos call."""
 LARGEST_PAGE = 1_000
 LARGEST_UPLOAD = 64 * 2**30
 LARGEST_MESSAGE = 32 * 2**20

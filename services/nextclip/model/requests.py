@@ -1,6 +1,7 @@
 """The calls of the labelling loop, and their answers."""
 
 from dataclasses import dataclass
+from datetime import datetime
 
 from nextclip.model.calls import Done, Request
 from nextclip.model.status import Status
@@ -71,6 +72,16 @@ class SkipRequest(Request[Done], handler="selecting:skip", role="annotator"):
 
 @dataclass(frozen=True)
 class ReleaseRequest(Request[Done], handler="selecting:release", role="annotator"):
+    task: str
+
+
+@dataclass(frozen=True)
+class Lease:
+    expire_time: datetime
+
+
+@dataclass(frozen=True)
+class RenewRequest(Request[Lease], handler="selecting:renew", role="annotator"):
     task: str
 
 

@@ -106,6 +106,8 @@ class Task:
     """The project version that the detector behind this choice had learned from."""
     lag: int
     """How many versions newer the labels or the pool were when the task was handed out."""
+    exact: bool
+    """False if the pool was so large that most clips were ranked on a sample of it."""
 
 
 @dataclass(frozen=True)

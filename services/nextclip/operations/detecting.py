@@ -44,7 +44,7 @@ def detect(workspace: Workspace, request: DetectRequest) -> Detections:
     with workspace.database.read() as db:
         label = known_label(db, request.label)
         catalogue = workspace.catalogues.current(db)
-        sent = request.video in workspace.offered or workspace.folder.uploads.find(request.video)
+        sent = request.video in workspace.offered or workspace.folder.uploads.details(request.video)
         video_id = request.video if sent else sources.find(db, request.video).id
         examples = catalogue.examples(db, label) if hough else []
         learned = None if hough else catalogue.detector(db, label)

@@ -51,5 +51,5 @@ def await_ranking(workspace: Workspace, labels: Sequence[str], version: int) -> 
             if (ranking := rankings.get(db, ranking_id)).has_seen(version):
                 best = [pick.clip_id for pick in rankings.free_clips(db, ranking, 1)]
                 return next(iter(browsing.with_ids(db, best)), None)
-        workspace.await_ranking(_POLL_SECONDS)
+        workspace.await_job(_POLL_SECONDS)
     return None

@@ -19,6 +19,14 @@ Share = Callable[[float], None]
 """Takes the share of an item that is done. It raises if the stage has been interrupted."""
 
 _REPORT_SECONDS = 0.2
+_PATIENCE_SECONDS = 300  # before a video is also given to another node
+
+
+def _attempt(work: Callable[[Item, Share], Result], item: Item, share: Share = lambda _: None) -> Result | UnreadableVideo:
+    try:
+        return work(item, share)
+    except UnreadableVideo as error:
+        return error
 
 
 def in_parallel(
@@ -27,10 +35,16 @@ def in_parallel(
     sizes: Mapping[Item, int],
     work: Callable[[Item, Share], Result],
     on_progress: OnProgress,
+    portable: bool = False,
 ) -> Iterator[tuple[Item, Result | UnreadableVideo]]:
-    """Each item with its result, or with why its file is bad, as soon as it is done."""
+    """Each item with its result, or with why its file is bad, as soon as it is done.
+
+    Work that is `portable` can be pickled and needs only the project's storage. It runs on the Ray
+    cluster, if there is one, an item to a core, so that a ranking's tasks get the next core that is free.
+    """
     if not sizes:
         return
+    cluster = workspace.machinery.compute() if portable and workspace.settings.ray_address else None
     stopping = threading.Event()
     under_way: dict[Item, float] = {}
     finished: queue.SimpleQueue[Future[tuple[Item, Result | UnreadableVideo]]] = queue.SimpleQueue()
@@ -42,16 +56,17 @@ def in_parallel(
             under_way[item] = done * sizes[item]
 
         try:
-            return item, work(item, share)
-        except UnreadableVideo as error:
-            return item, error
+            if cluster is None:
+                return item, _attempt(work, item, share)
+            ((_, result),) = cluster.each(_attempt, [(work, item)], lambda: share(0), _PATIENCE_SECONDS)
+            return item, result
         except OSError as error:
             raise Unavailable(
                 f"Indexing stopped, and will go on from here when run again: {error}"
             ) from error
 
     done, total, left = 0, sum(sizes.values()), len(sizes)
-    threads = ThreadPoolExecutor(workspace.settings.workers, thread_name_prefix="nextclip-index")
+    threads = ThreadPoolExecutor(cluster.cores() + 1 if cluster else workspace.settings.workers, thread_name_prefix="nextclip-index")
     try:
         with threadpool_limits(1):  # the items are the parallelism
             for item in sizes:

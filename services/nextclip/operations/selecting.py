@@ -1,17 +1,29 @@
 """Hands out clips from the newest ranking, and takes them back."""
 
+import time
+from datetime import UTC, datetime
+
 from sqlalchemy import Connection
 
 from al_core.selection.strategies import STRATEGIES
 from nextclip.model.calls import Done
-from nextclip.model.errors import InvalidArgument, NextclipError, NotReady, PoolExhausted, did_you_mean
+from nextclip.model.errors import (
+    InvalidArgument,
+    NextclipError,
+    NotReady,
+    PoolExhausted,
+    Unavailable,
+    did_you_mean,
+)
 from nextclip.model.limits import MOST_LABELS, MOST_TASKS, check_count, check_label, check_name
-from nextclip.model.requests import ReleaseRequest, SelectRequest, SkipRequest, Tasks
+from nextclip.model.requests import Lease, ReleaseRequest, RenewRequest, SelectRequest, SkipRequest, Tasks
 from nextclip.operations.workspace import Workspace
-from nextclip.store import progress, rankings, tasks, versions
+from nextclip.store import jobs, progress, rankings, tasks, versions
+from nextclip.store.rankings import Ranking
 from nextclip.store.repeats import Repeat
 
 _POLL_SECONDS = 0.025
+_GATEWAY_PATIENCE_SECONDS = 120
 
 
 def select(workspace: Workspace, request: SelectRequest) -> Tasks:
@@ -78,16 +90,38 @@ def _check_clips_are_left(db: Connection, labels: list[str]) -> None:
 def _wait_for(workspace: Workspace, ranking_id: int, version: int) -> None:
     workspace.coordinate()
     workspace.jobs_added()
+    deadline = time.monotonic() + _GATEWAY_PATIENCE_SECONDS
     while True:
-        with workspace.database.read() as db:
-            ranking = rankings.get(db, ranking_id)
+        ranking, cause_of_death = _look(workspace, ranking_id, time.monotonic())
         if ranking.has_seen(version):
             return
-        if ranking.error:
+        if cause_of_death:
             raise NextclipError(
-                f"The clips could not be ranked. No label is lost. The cause: {ranking.error}"
+                f"The clips could not be ranked. No label is lost. The cause: {cause_of_death}"
             )
-        workspace.await_ranking(_POLL_SECONDS)
+        if workspace.machinery.part == "gateway" and time.monotonic() > deadline:
+            raise Unavailable("No ranking has come yet. Check that a coordinator runs and can reach Ray.")
+        workspace.await_job(_POLL_SECONDS)
+
+
+def _look(workspace: Workspace, ranking_id: int, since: float) -> tuple[Ranking, str | None]:
+    """How the ranking stands, at some time after `since`. Callers who wait together share one look."""
+    with workspace.looking:
+        if workspace.last_looks.get(ranking_id, (0,))[0] < since:
+            now = time.monotonic()
+            with workspace.database.read() as db:
+                seen = rankings.get(db, ranking_id), jobs.cause_of_death(db, "rank", ranking_id)
+            workspace.last_looks[ranking_id] = (now, *seen)
+        return workspace.last_looks[ranking_id][1:]
+
+
+def renew(workspace: Workspace, request: RenewRequest) -> Lease:
+    with workspace.database.write(durable=False) as db:
+        if not tasks.renew(db, tasks.get(db, request.task), workspace.settings.lease_seconds):
+            raise NotReady(
+                "The task's clip has been labelled, or has gone to someone else. An answer is still stored."
+            )
+        return Lease(datetime.fromtimestamp(time.time() + workspace.settings.lease_seconds, UTC))
 
 
 def release(workspace: Workspace, request: ReleaseRequest) -> Done:

@@ -19,6 +19,7 @@ _log = logging.getLogger("nextclip")
 
 @dataclass(frozen=True)
 class Recipe:
+    name: str
     model: AppearanceModel | None
     stream: str
 
@@ -26,9 +27,9 @@ class Recipe:
         return self.model.embedder(threads) if self.model else None
 
 
-def _recipe(name: str, on_progress: OnProgress) -> Recipe:
+def load_recipe(name: str, on_progress: OnProgress) -> Recipe:
     model = load_model(name, on_progress)
-    return Recipe(model, steps_stream(model.fingerprint if model else None))
+    return Recipe(name, model, steps_stream(model.fingerprint if model else None))
 
 
 def settle_model(workspace: Workspace, on_progress: OnProgress) -> Recipe:
@@ -36,7 +37,7 @@ def settle_model(workspace: Workspace, on_progress: OnProgress) -> Recipe:
     with workspace.database.read() as db:
         before = stream_records.choice(db)
     name = full_name(workspace.settings.model or before.model or DEFAULT_MODEL)
-    recipe = _recipe(name, on_progress)
+    recipe = load_recipe(name, on_progress)
     if (name, recipe.stream) != (before.model, before.steps):
         with workspace.database.write() as db:
             stream_records.choose(db, model=name, steps=recipe.stream)
@@ -48,9 +49,9 @@ def recipe_in_force(workspace: Workspace) -> Recipe:
     with workspace.database.read() as db:
         choice = stream_records.choice(db)
     if choice.steps == steps_stream(None):
-        return Recipe(None, choice.steps)
+        return Recipe(choice.model, None, choice.steps)
     name = full_name(workspace.settings.model or choice.model)
-    recipe = _recipe(name, lambda _: None)
+    recipe = load_recipe(name, lambda _: None)
     if recipe.stream != choice.steps:
         raise NotReady(
             f"This project was indexed with {choice.model!r}, and {name!r} does not hold those weights. "
@@ -72,7 +73,7 @@ def catch_up(workspace: Workspace) -> None:
 
 def fill_in_streams(workspace: Workspace, recipe: Recipe, on_progress: OnProgress, lost_too: bool) -> None:
     """A video whose file is gone keeps its labels, but the learned detector cannot use it."""
-    with workspace.folder.lock("steps"):
+    with workspace.database.holding("steps"):
         with workspace.database.read() as db:
             behind = set(stream_records.behind(db, lost_too))
             sizes = {video.id: video.frames for video in videos.every(db) if video.id in behind}

@@ -1,5 +1,6 @@
 """The last stage of indexing: fit the vocabularies if the pool has outgrown them, and assign words."""
 
+import functools
 from collections.abc import Sequence
 
 import numpy as np
@@ -7,17 +8,21 @@ import numpy as np
 from al_core.features.interest_points import InterestPoints
 from al_core.features.vocabulary import SAMPLE_POINTS, Vocabulary
 from nextclip.model.values import Progress
-from nextclip.operations.parallel import OnProgress, in_parallel
+from nextclip.operations.parallel import OnProgress, Share, in_parallel
 from nextclip.operations.workspace import Workspace
 from nextclip.store import rankings, versions, videos
+from nextclip.store.feature_files import FeatureFiles
+from nextclip.store.storage import Storage
+from nextclip.store.streams import Streams
 from nextclip.store.videos import VideoRow
 
+_BATCH = 16  # videos for one task
 _OUTGROWN = 1.5  # refitting at this growth assigns each point three times at most, however the pool grows
 
 
 def bring_words_up_to_date(workspace: Workspace, on_progress: OnProgress) -> None:
     """Afterwards every decoded video is in the pool. Until the commit, the old words stay in force."""
-    with workspace.folder.lock("words"):
+    with workspace.database.holding("words"):
         with workspace.database.read() as db:
             state, rows = versions.state(db), videos.every(db)
         waiting = [video for video in rows if not video.indexed]
@@ -29,15 +34,11 @@ def bring_words_up_to_date(workspace: Workspace, on_progress: OnProgress) -> Non
         if refit:
             version += 1
             streams.start_vocabulary(version, _fit(workspace, rows, on_progress))
-        vocabulary = streams.vocabulary(version)
-        sizes = {video.id: video.points + 1 for video in (rows if refit else waiting)}
-        for _ in in_parallel(
-            workspace,
-            "Assigning words",
-            sizes,
-            lambda video_id, _: streams.write_words(version, vocabulary, video_id),
-            on_progress,
-        ):
+        todo = rows if refit else waiting
+        batches = [todo[start : start + _BATCH] for start in range(0, len(todo), _BATCH)]
+        sizes = {tuple(video.id for video in batch): sum(video.points + 1 for video in batch) for batch in batches}
+        assign = functools.partial(_assign, workspace.folder.storage, version)
+        for _ in in_parallel(workspace, "Assigning words", sizes, assign, on_progress, portable=True):
             pass
         with workspace.database.write() as db:
             if refit:
@@ -46,6 +47,14 @@ def bring_words_up_to_date(workspace: Workspace, on_progress: OnProgress) -> Non
             versions.pool_changed(db)
             rankings.ask_for_stale(db)
         streams.delete_vocabulary(version - 2)  # a ranking under way may still be reading the last
+
+
+def _assign(storage: Storage, version: int, video_ids: Sequence[str], share: Share) -> None:
+    streams = Streams(FeatureFiles(storage))
+    vocabulary = streams.vocabulary(version)
+    for done, video_id in enumerate(video_ids):
+        share(done / len(video_ids))
+        streams.write_words(version, vocabulary, video_id)
 
 
 def _fit(workspace: Workspace, rows: Sequence[VideoRow], on_progress: OnProgress) -> Vocabulary:

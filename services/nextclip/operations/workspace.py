@@ -1,31 +1,47 @@
-"""An open project: its store, and the machinery that is started only when a call needs it."""
+"""An open project: its store, and the threads that are started only when a call needs them."""
 
+import contextvars
 import threading
 from collections.abc import Callable
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from nextclip.jobs.relay import Relay
 from nextclip.model.errors import Unavailable
 from nextclip.model.settings import Settings
-from nextclip.store.project_folder import ProjectFolder
+from nextclip.operations.machinery import Machinery
+from nextclip.store.rankings import Ranking
 
 if TYPE_CHECKING:
     from nextclip.coordinator.catalogue import Catalogues
     from nextclip.coordinator.service import Coordinator
 
+caller_is_there: contextvars.ContextVar[Callable[[], bool]] = contextvars.ContextVar(
+    "caller", default=lambda: True
+)
+"""A front sets this, so that a call stops waiting once its caller has gone."""
+
 
 class Workspace:
-    def __init__(self, settings: Settings, create: bool = True) -> None:
+    def __init__(
+        self, settings: Settings, create: bool = True, name: str = "", machinery: Machinery | None = None
+    ) -> None:
         self.settings = settings
-        self.folder = ProjectFolder(settings.project, create)
+        self.machinery = machinery or Machinery(settings)
+        self._owns_machinery = machinery is None
+        self.folder = self.machinery.deployment.open(name or settings.project_name, create)
         self.database = self.folder.database
         self.offered: dict[str, Path] = {}
         """Files that this process's own caller has named for `detect`, by content id."""
         self.closing = threading.Event()
-        self._running: tuple[Coordinator, Callable[[], None]] | None = None
-        self._starting = threading.Lock()
-        self._published = threading.Condition()
+        self.looking = threading.Lock()
+        self.last_looks: dict[int, tuple[float, Ranking, str | None]] = {}
+        """When each ranking was last read by a caller who waits for it, and what was seen."""
+        self._relay: Relay | None = None
+        self._coordinator: Coordinator | None = None
+        self._starting = threading.RLock()
+        self._job_done = threading.Condition()
 
     @cached_property
     def catalogues(self) -> "Catalogues":
@@ -33,49 +49,74 @@ class Workspace:
 
         return Catalogues(self.folder.streams)
 
-    def coordinate(self, on_ray: bool = False) -> None:
-        """Start this process's coordinator, unless it runs already."""
-        from nextclip.coordinator.ranker import Ranker
-        from nextclip.coordinator.service import Coordinator
-        from nextclip.jobs.queue import InProcessQueue
-        from nextclip.scoring.ray_workers import RayWorkers
-        from nextclip.scoring.threads import ThreadWorkers
+    @property
+    def is_leading(self) -> bool:
+        return self._coordinator is not None and self._coordinator.leading
+
+    def coordinate(self) -> None:
+        """Start this process's coordinator, unless it runs already or the process is a gateway."""
+        if self._coordinator or self.machinery.part == "gateway":
+            return
+        from nextclip.coordinator.rank_lane import RankLane
+        from nextclip.coordinator.service import Coordinator, Lane
+        from nextclip.model.jobs import JobKind
+        from nextclip.operations.add_lane import AddLane
+        from nextclip.operations.step_streams import catch_up
 
         with self._starting:
             self.check_open()
-            if self._running is None:
-                workers = (
-                    RayWorkers(self.settings.workers) if on_ray else ThreadWorkers(self.settings.workers)
-                )
-                ranker = Ranker(self.database, self.catalogues, workers)
-                self._running = (
-                    Coordinator(self.folder, ranker, InProcessQueue(), self._announce),
-                    workers.close,
+            if self._coordinator is None:
+                machinery = self.machinery
+                ranking = RankLane(self.database, self.catalogues, machinery.compute(), lambda: catch_up(self))
+                lanes: dict[JobKind, Lane] = {"rank": ranking, "add": AddLane(self)}
+                self._start_relay()
+                self._coordinator = Coordinator(
+                    self.folder.name,
+                    self.database,
+                    machinery.queue,
+                    lanes,
+                    self._announce,
+                    machinery.poll_seconds,
                 )
 
     def jobs_added(self) -> None:
-        if self._running:
-            self._running[0].nudge()
+        """Look in the outbox now, not at the next poll."""
+        if self.machinery.has_shared_queue:
+            self._start_relay()
+        if self._relay:
+            self._relay.nudge()
 
-    def await_ranking(self, timeout: float) -> None:
-        """Returns when this process publishes a ranking; another process's is noticed by the timeout."""
-        with self._published:
-            self._published.wait(timeout)
+    def await_job(self, timeout: float) -> None:
+        """Returns when this process finishes a job; another process's is noticed by the timeout."""
+        with self._job_done:
+            self._job_done.wait(timeout)
         self.check_open()
+        if not caller_is_there.get()():
+            raise Unavailable("The caller has gone.")
 
     def check_open(self) -> None:
         if self.closing.is_set():
             raise Unavailable("The project has been closed.")
 
     def close(self) -> None:
-        self.closing.set()
         with self._starting:
-            running, self._running = self._running, None
-        if running:
-            coordinator, close_workers = running
-            coordinator.stop(close_workers)
+            self.closing.set()
+        for thread in (self._coordinator, self._relay):
+            if thread:
+                thread.stop()
         self.folder.close()
+        if self._owns_machinery:
+            self.machinery.close()
+
+    def _start_relay(self) -> None:
+        def reaches_the_leader() -> bool:
+            return self.machinery.has_shared_queue or self.is_leading
+
+        with self._starting:
+            if self._relay is None and not self.closing.is_set():
+                queue, poll_seconds = self.machinery.queue, self.machinery.poll_seconds
+                self._relay = Relay(self.folder.name, self.database, queue, poll_seconds, reaches_the_leader)
 
     def _announce(self) -> None:
-        with self._published:
-            self._published.notify_all()
+        with self._job_done:
+            self._job_done.notify_all()

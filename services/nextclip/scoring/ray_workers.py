@@ -1,70 +1,146 @@
-"""Workers that are Ray's. This is the only module that imports Ray, and only after muting it."""
+"""Workers that are Ray's: a local one, or a cluster whose nodes and head may die or freeze."""
 
+import contextlib
 import logging
-import os
-import secrets
-import tempfile
 import threading
-from collections.abc import Callable, Sequence
-from concurrent.futures import CancelledError
-from pathlib import Path
+import time
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
 from typing import Any
 
-_STAY_ON_THIS_MACHINE = {
-    "RAY_USAGE_STATS_ENABLED": "0",
-    "RAY_USAGE_STATS_REPORT_URL": "disabled://",
-    "RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER": "0",  # bind to loopback, and look for no outward address
-    "RAY_ENABLE_UV_RUN_RUNTIME_ENV": "0",  # under `uv run`, do not rebuild the environment for workers
-}
+from nextclip.model.errors import Unavailable
+from nextclip.scoring.compute import CHECK_SECONDS, Calls, Check, Compute
+from nextclip.scoring.ray_session import RaySession
+
+_log = logging.getLogger(__name__)
+_PING_SECONDS = 8
+_SHUNNED_SECONDS = 60  # how long work avoids a node that did not answer
 
 
 def _call(function: Callable[..., Any], *arguments: Any) -> Any:
     return function(*arguments)
 
 
-class RayWorkers:
-    """Starts a Ray of its own on this machine. Make it in the main thread: Ray's processes die with it."""
+@dataclass(frozen=True)
+class _Shared:
+    session: RaySession
+    reference: object
 
-    def __init__(self, count: int) -> None:
-        os.environ.update(_STAY_ON_THIS_MACHINE)
-        os.environ.setdefault("RAY_AUTH_TOKEN", secrets.token_hex(32))
-        import ray
 
-        # Without this file in its home, Ray probes cloud metadata addresses even with usage reports off.
-        self._home = tempfile.TemporaryDirectory(prefix="nextclip-ray-")
-        Path(self._home.name, "ray_bootstrap_config.yaml").write_text("{}\n")
-        home = str(Path.home())
-        os.environ["HOME"] = self._home.name
-        try:
-            ray.init(
-                "local", num_cpus=count, num_gpus=0, include_dashboard=False, logging_level=logging.ERROR
-            )
-        finally:
-            os.environ["HOME"] = home
-        self._ray = ray
-        self._remote_call = ray.remote(_call)
-        self._closing = threading.Event()
-        self._in_use = threading.Lock()
+class RayWorkers(Compute):
+    def __init__(self, count: int, address: str = "") -> None:
+        """A cluster is joined on first use, and again after it was lost. A local Ray starts now."""
+        self._address, self._count = address, count
+        self._joining = threading.Lock()
+        self._session: RaySession | None = None
+        self._answering: tuple[float, list[str]] = (0, [])  # until when work goes to just these nodes
+        if not address:
+            self._join()
 
     def share(self, value: object) -> object:
-        with self._in_use:
-            self._check_open()
-            return self._ray.put(value)
+        session = self._join()
+        with self._cluster_faults(session):
+            return _Shared(session, session.ray.put(value))
 
-    def map(self, function: Callable[..., Any], calls: Sequence[tuple[Any, ...]]) -> list[Any]:
-        with self._in_use:
-            self._check_open()
-            results = [self._remote_call.remote(function, *arguments) for arguments in calls]
-            while self._ray.wait(results, num_returns=len(results), timeout=0.2)[1]:
-                self._check_open()
-            return self._ray.get(results)
+    def each(
+        self, function: Callable[..., Any], calls: Calls, check: Check, patience: float = 10
+    ) -> Iterator[tuple[int, Any]]:
+        session = self._join()
+        arguments = [(function, *(self._reference(session, value) for value in call)) for call in calls]
+        pending = self._submit(session, dict(enumerate(arguments)))
+        heard_at = time.monotonic()
+        try:
+            while pending:
+                with self._cluster_faults(session):
+                    ready, _ = session.ray.wait(
+                        list(pending), num_returns=len(pending), timeout=CHECK_SECONDS
+                    )
+                    results = dict(
+                        zip((pending[task] for task in ready), session.ray.get(ready) if ready else [], strict=True)
+                    )
+                pending = {task: position for task, position in pending.items() if position not in results}
+                yield from results.items()
+                if not pending:
+                    return
+                check()
+                if ready:
+                    heard_at = time.monotonic()
+                elif time.monotonic() - heard_at > patience:
+                    # A frozen node hangs its tasks without failing them. The first copy to finish counts.
+                    self._find_answering_nodes(session)
+                    pending |= self._submit(
+                        session, {position: arguments[position] for position in pending.values()}
+                    )
+                    heard_at, patience = time.monotonic(), patience * 4
+        finally:
+            with contextlib.suppress(Exception):  # the cluster may be gone
+                for task in pending:
+                    session.ray.cancel(task)
+
+    def cores(self) -> int:
+        session = self._join()
+        with self._cluster_faults(session):
+            return max(int(session.ray.cluster_resources().get("CPU", 0)), 1)
 
     def close(self) -> None:
-        self._closing.set()
-        with self._in_use:
-            self._ray.shutdown()
-        self._home.cleanup()
+        with self._joining:
+            session, self._session = self._session, None
+            if session:
+                session.close()
 
-    def _check_open(self) -> None:
-        if self._closing.is_set():
-            raise CancelledError
+    def _join(self) -> RaySession:
+        with self._joining:
+            if self._session is None:
+                try:
+                    self._session = RaySession(self._address, self._count)
+                except Exception as error:
+                    raise Unavailable(f"Ray cannot be reached or started: {error}") from error
+                self._task = self._session.ray.remote(_call)
+            return self._session
+
+    def _reference(self, session: RaySession, value: object) -> object:
+        if not isinstance(value, _Shared):
+            return value
+        if value.session is not session:
+            raise Unavailable("Ray was restarted, and has lost the shards.")
+        return value.reference
+
+    def _submit(self, session: RaySession, calls: dict[int, tuple[Any, ...]]) -> dict[Any, int]:
+        until, nodes = self._answering
+        with self._cluster_faults(session):
+            placed = [self._task.options(scheduling_strategy=session.on_node(node)) for node in nodes]
+            tasks = placed if placed and time.monotonic() < until else [self._task]
+            return {tasks[position % len(tasks)].remote(*call): position for position, call in calls.items()}
+
+    def _find_answering_nodes(self, session: RaySession) -> None:
+        with self._cluster_faults(session):
+            nodes = [
+                node["NodeID"]
+                for node in session.ray.nodes()
+                if node["Alive"] and node["Resources"].get("CPU")
+            ]
+            pings = {
+                self._task.options(num_cpus=0, scheduling_strategy=session.on_node(node)).remote(bool): node
+                for node in nodes
+            }
+            answers = (
+                session.ray.wait(list(pings), num_returns=len(pings), timeout=_PING_SECONDS)[0]
+                if pings
+                else []
+            )
+        if len(answers) < len(nodes):
+            _log.warning("%d of Ray's %d nodes do not answer.", len(nodes) - len(answers), len(nodes))
+            self._answering = (time.monotonic() + _SHUNNED_SECONDS, [pings[answer] for answer in answers])
+
+    @contextlib.contextmanager
+    def _cluster_faults(self, session: RaySession) -> Iterator[None]:
+        try:
+            yield
+        except Exception as error:
+            if not self._address or session.is_fault_of_the_task(error):
+                raise
+            if session is self._session:
+                with contextlib.suppress(Exception):
+                    self.close()
+                self._answering = (0, [])
+            raise Unavailable(f"Ray was lost: {error}") from error

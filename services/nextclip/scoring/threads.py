@@ -1,20 +1,36 @@
 """Workers that are threads of this process. Kernels release the GIL, so they use every core."""
 
-from collections.abc import Callable, Sequence
-from concurrent.futures import ThreadPoolExecutor
+from collections.abc import Callable, Iterator
+from concurrent import futures
 from typing import Any
 
+from nextclip.scoring.compute import CHECK_SECONDS, Calls, Check, Compute
 
-class ThreadWorkers:
+
+class ThreadWorkers(Compute):
     def __init__(self, count: int) -> None:
-        self._threads = ThreadPoolExecutor(count, thread_name_prefix="nextclip-worker")
+        self._count = count
+        self._threads = futures.ThreadPoolExecutor(count, thread_name_prefix="nextclip-worker")
 
     def share(self, value: object) -> object:
         return value
 
-    def map(self, function: Callable[..., Any], calls: Sequence[tuple[Any, ...]]) -> list[Any]:
-        return list(self._threads.map(lambda arguments: function(*arguments), calls))
+    def each(
+        self, function: Callable[..., Any], calls: Calls, check: Check, patience: float = 10
+    ) -> Iterator[tuple[int, Any]]:
+        pending = {self._threads.submit(function, *call): position for position, call in enumerate(calls)}
+        try:
+            while pending:
+                for done in futures.wait(pending, CHECK_SECONDS).done:
+                    yield pending.pop(done), done.result()
+                if pending:
+                    check()
+        finally:
+            for abandoned in pending:
+                abandoned.cancel()
+
+    def cores(self) -> int:
+        return self._count
 
     def close(self) -> None:
-        """Calls that have not started are dropped, and a `map` that waits for them raises."""
         self._threads.shutdown(cancel_futures=True)

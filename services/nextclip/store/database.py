@@ -1,19 +1,18 @@
-"""Opens the database, brings its schema up to date, and hands out transactions."""
+"""A project's database: its transactions, its locks and the age of its schema."""
 
+import abc
 import contextlib
-import sqlite3
-import threading
+import time
 from collections.abc import Iterator
 from pathlib import Path
+from typing import Protocol
 
-import sqlalchemy
-from sqlalchemy import Connection
-from sqlalchemy.exc import DatabaseError, OperationalError
+from sqlalchemy import Connection, exc
 
-from nextclip.model.errors import NotReady, Unavailable
+from nextclip.model.errors import InvalidArgument, NotReady, Unavailable
 
 MIGRATIONS = Path(__file__).parent / "migrations"
-_BUSY_SECONDS = 60
+Transaction = contextlib.AbstractContextManager[Connection]
 
 
 def revisions() -> list[str]:
@@ -21,74 +20,78 @@ def revisions() -> list[str]:
     return sorted(path.name[:4] for path in (MIGRATIONS / "versions").glob("[0-9]*.py"))
 
 
-class Database:
-    def __init__(self, path: Path) -> None:
-        self._path = path
-        self._engine = sqlalchemy.create_engine(
-            sqlalchemy.URL.create("sqlite", database=str(path)),
-            # The driver's own transactions begin too late to hold what was read, so they are off.
-            connect_args={"isolation_level": None, "timeout": _BUSY_SECONDS},
-            max_overflow=-1,
-        )
-        sqlalchemy.event.listen(self._engine, "connect", _configure)
-        self._writer = threading.Lock()  # SQLite makes a second writer sleep; this makes it queue
-        try:
-            self._migrate()
-        except DatabaseError as error:
-            raise NotReady(f"{path} is not a nextclip database ({error.orig}).") from error
+def upgrade(connection: Connection, revision: str = "head") -> None:
+    from alembic import command, config
 
-    def close(self) -> None:
-        self._engine.dispose()
+    setup = config.Config(attributes={"connection": connection})
+    setup.set_main_option("script_location", str(MIGRATIONS).replace("%", "%%"))
+    command.upgrade(setup, revision)
 
-    def read(self) -> contextlib.AbstractContextManager[Connection]:
+
+class Lock(Protocol):
+    """Held by one process at a time, and let go of by the system if its holder dies."""
+
+    def try_acquire(self) -> bool: ...
+
+    def is_held(self) -> bool: ...
+
+    def release(self) -> None: ...
+
+
+class Database(abc.ABC):
+    @abc.abstractmethod
+    def read(self) -> Transaction:
         """One consistent view. It never waits for a writer."""
-        return self._transaction("BEGIN")
 
-    @contextlib.contextmanager
-    def write(self, durable: bool = True) -> Iterator[Connection]:
+    @abc.abstractmethod
+    def write(self, durable: bool = True) -> Transaction:
         """All or nothing, one writer at a time.
 
-        Any commit survives the death of the process. A `durable` one also survives a power cut, at
+        Any commit survives the death of any process. A `durable` one also survives a power cut, at
         the price of waiting for the disk; labels are worth that, and leases and rankings are not.
         """
-        sync = f"PRAGMA synchronous={'FULL' if durable else 'NORMAL'}"
-        with self._writer, self._transaction(sync, "BEGIN IMMEDIATE") as connection:
-            yield connection
+
+    @abc.abstractmethod
+    def migrating(self) -> Transaction:
+        """A write in which bare table names mean this project's."""
+
+    @abc.abstractmethod
+    def revision(self) -> str | None:
+        """None if there is no schema yet."""
+
+    @abc.abstractmethod
+    def lock(self, purpose: str) -> Lock: ...
+
+    @abc.abstractmethod
+    def close(self) -> None: ...
 
     @contextlib.contextmanager
-    def _transaction(self, *opening: str) -> Iterator[Connection]:
+    def holding(self, purpose: str) -> Iterator[None]:
+        lock = self.lock(purpose)
+        while not lock.try_acquire():
+            time.sleep(0.1)
         try:
-            with self._engine.begin() as connection:
-                for statement in opening:
-                    connection.exec_driver_sql(statement)
-                yield connection
-        except OperationalError as error:
-            raise Unavailable(f"{self._path} cannot be used ({error.orig}). Nothing was changed.") from error
+            yield
+        finally:
+            lock.release()
 
-    def _migrate(self) -> None:
-        with self.read() as connection:
-            revision = _revision(connection)
-        if revision == revisions()[-1]:
-            return
+    def migrate(self) -> None:
+        revision = self.revision()
         if revision is not None and revision not in revisions():
             raise NotReady("This project was written by a newer nextclip. Upgrade nextclip to open it.")
-        from alembic import command, config
-        from filelock import FileLock
-
-        with FileLock(self._path.with_suffix(".lock")):  # only one process can switch to WAL
-            with self._transaction("PRAGMA journal_mode=WAL"):
-                pass
-            with self.write() as connection:
-                setup = config.Config(attributes={"connection": connection})
-                setup.set_main_option("script_location", str(MIGRATIONS).replace("%", "%%"))
-                command.upgrade(setup, "head")
+        if revision != revisions()[-1]:
+            with self.migrating() as connection:
+                upgrade(connection)
 
 
-def _configure(connection: sqlite3.Connection, _: object) -> None:
-    connection.execute("PRAGMA foreign_keys=ON")
-
-
-def _revision(connection: Connection) -> str | None:
-    if not sqlalchemy.inspect(connection).has_table("alembic_version"):
-        return None
-    return connection.exec_driver_sql("SELECT version_num FROM alembic_version").scalar()
+@contextlib.contextmanager
+def database_errors(name: object) -> Iterator[None]:
+    try:
+        yield
+    except (exc.OperationalError, exc.InterfaceError, exc.InternalError) as error:
+        cause = str(error.orig).partition("\n")[0]
+        raise Unavailable(f"{name} cannot be used ({cause}). It is safe to try again.") from error
+    except exc.TimeoutError as error:
+        raise Unavailable(f"{name} is too busy. It is safe to try again.") from error
+    except exc.DataError as error:
+        raise InvalidArgument(f"A value cannot be stored ({str(error.orig).splitlines()[0]}).") from error

@@ -1,53 +1,50 @@
 """Everything that one project stores. It refers to itself by no path, so a copy is the same project."""
 
+from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from nextclip.model.errors import InvalidArgument, NotFound, NotReady
+from nextclip.model.errors import NotReady
 from nextclip.store import sources
 from nextclip.store.database import Database
-from nextclip.store.uploads import Uploads
 
-if TYPE_CHECKING:
-    from filelock import BaseFileLock
-
+if TYPE_CHECKING:  # these import Arrow, which is slow, so each is loaded on first use
+    from nextclip.store.storage import Storage
     from nextclip.store.streams import Streams
+    from nextclip.store.uploads import Uploads
 
 
+@dataclass
 class ProjectFolder:
-    def __init__(self, path: Path, create: bool = True) -> None:
-        self.path = path.expanduser().absolute()
-        database = self.path / "nextclip.db"
-        if not create and not database.exists():
-            raise NotFound(
-                f"There is no project in {path}. Start one with `nextclip add VIDEOS`, "
-                "or name another with --project or --server."
-            )
-        try:
-            self.path.mkdir(parents=True, exist_ok=True)
-        except OSError as error:
-            raise InvalidArgument(f"{path} cannot be a project's folder ({error.strerror}).") from None
-        self.database = Database(database)
-        self.cache = self.path / "cache"
-        """For files that only save time, such as thumbnails. It may be deleted at any moment."""
-        self.uploads = Uploads(self.path / "videos")
+    name: str
+    database: Database
+    location: str
+    """Of its features and uploads: a folder, or a prefix on S3."""
+    cache: Path
+    """For files that only save time, such as thumbnails. It may be deleted at any moment."""
+
+    @cached_property
+    def storage(self) -> "Storage":
+        from nextclip.store.storage import Storage
+
+        return Storage(self.location)
 
     @cached_property
     def streams(self) -> "Streams":
-        from nextclip.store.feature_files import FeatureFiles  # Arrow is slow to import
+        from nextclip.store.feature_files import FeatureFiles
         from nextclip.store.streams import Streams
 
-        return Streams(FeatureFiles(self.path / "features"))
+        return Streams(FeatureFiles(self.storage))
 
-    def lock(self, purpose: str) -> "BaseFileLock":
-        """A lock between processes, which the system lets go of if its holder dies."""
-        from filelock import FileLock
+    @cached_property
+    def uploads(self) -> "Uploads":
+        from nextclip.store.uploads import Uploads
 
-        return FileLock(self.path / f"{purpose}.lock", thread_local=False)
+        return Uploads(self.storage)
 
     def video_file(self, video_id: str) -> Path:
-        """A file that still holds this video."""
+        """A file on this machine that holds this video."""
         if uploaded := self.uploads.find(video_id):
             return uploaded
         with self.database.read() as db:

@@ -1,4 +1,4 @@
-"""The newest ranking for each set of labels and strategy, and the outbox that asks for newer ones."""
+"""The newest ranking for each set of labels and strategy."""
 
 import time
 from collections.abc import Iterable, Sequence
@@ -8,9 +8,9 @@ from typing import Any, NamedTuple
 from sqlalchemy import Connection, bindparam, delete, exists, insert, select, update
 
 from nextclip.model.values import Detection
-from nextclip.store import versions
+from nextclip.store import jobs, versions
 from nextclip.store.progress import is_free, is_unlabelled
-from nextclip.store.schema import clips, labels, outbox, ranked_clips, rankings, videos
+from nextclip.store.schema import clips, labels, ranked_clips, rankings, videos
 
 _IN_USE_SECONDS = 3600  # a ranking that nobody has asked for in this long is no longer kept fresh
 
@@ -22,7 +22,6 @@ class Ranking(NamedTuple):
     version: int | None
     complete: bool
     use_time: float
-    error: str | None
 
     @property
     def labels(self) -> list[str]:
@@ -40,16 +39,17 @@ class RankedClip(NamedTuple):
     clip_id: int
     suggestions: list[Any]
     reason: str
+    exact: bool
 
     @staticmethod
-    def of(clip_id: int, suggestions: Iterable[Detection], reason: str) -> "RankedClip":
-        return RankedClip(clip_id, [astuple(suggestion) for suggestion in suggestions], reason)
+    def of(clip_id: int, suggestions: Iterable[Detection], reason: str, exact: bool) -> "RankedClip":
+        return RankedClip(clip_id, [astuple(suggestion) for suggestion in suggestions], reason, exact)
 
 
 _ALL = select(rankings)
 _BY_KEY = _ALL.where(rankings.c.labels == bindparam("key"), rankings.c.strategy == bindparam("strategy"))
 _FREE = (
-    select(ranked_clips.c.clip_id, ranked_clips.c.suggestions, ranked_clips.c.reason)
+    select(ranked_clips.c.clip_id, ranked_clips.c.suggestions, ranked_clips.c.reason, ranked_clips.c.exact)
     .select_from(ranked_clips.join(clips).join(videos))
     .where(
         ranked_clips.c.ranking_id == bindparam("ranking"),
@@ -78,7 +78,6 @@ def use(db: Connection, names: Iterable[str], strategy: str) -> Ranking:
         _change(db, ranking.id, use_time=time.time())
         if not ranking.in_use:
             ask_for(db, ranking.id)
-            return ranking._replace(error=None)
     return ranking
 
 
@@ -95,10 +94,7 @@ def stale(db: Connection) -> list[Ranking]:
 
 
 def ask_for(db: Connection, ranking_id: int) -> None:
-    """Put a job in the outbox. It is committed, or not, with the change that called for it."""
-    _change(db, ranking_id, error=None)
-    if not db.scalar(select(exists().where(outbox.c.ranking_id == ranking_id))):
-        db.execute(insert(outbox).values(ranking_id=ranking_id))
+    jobs.ask_for(db, "rank", ranking_id)
 
 
 def ask_for_stale(db: Connection, labels_in_use: Iterable[str] = ()) -> None:
@@ -117,25 +113,12 @@ def mark_used_up(db: Connection, ranking_id: int) -> None:
 def publish(
     db: Connection, ranking_id: int, version: int, complete: bool, head: Sequence[RankedClip]
 ) -> None:
-    _change(db, ranking_id, version=version, complete=complete, error=None)
+    _change(db, ranking_id, version=version, complete=complete)
     db.execute(delete(ranked_clips).where(ranked_clips.c.ranking_id == ranking_id))
     if head:
         rows = [{"ranking_id": ranking_id, "position": at, **clip._asdict()} for at, clip in enumerate(head)]
         db.execute(insert(ranked_clips), rows)
 
 
-def give_up(db: Connection, ranking_id: int, error: str) -> None:
-    _change(db, ranking_id, error=error)
-
-
 def _change(db: Connection, ranking_id: int, **values: object) -> None:
     db.execute(update(rankings).where(rankings.c.id == ranking_id).values(values))
-
-
-def outbox_waiting(db: Connection) -> bool:
-    return db.scalar(select(outbox.c.id).limit(1)) is not None
-
-
-def empty_outbox(db: Connection) -> list[int]:
-    """The ids of the rankings that were asked for."""
-    return list(db.scalars(delete(outbox).returning(outbox.c.ranking_id)))

@@ -18,6 +18,7 @@ from sqlalchemy import (
     Table,
     Text,
     UniqueConstraint,
+    true,
 )
 
 metadata = MetaData()
@@ -34,6 +35,7 @@ project = Table(
     _required("version", BigInteger),
     _required("pool_version", BigInteger),  # when clips or their features last changed
     _required("vocabulary", Integer),  # 0 until the first is fitted
+    _required("epoch", BigInteger, server_default="0"),  # of the one coordinator that may publish
     _required("vocabulary_points", BigInteger),  # the size of the pool that it was fitted on
 )
 
@@ -94,6 +96,7 @@ tasks = Table(
     _required("expire_time", Double),
     _required("version", BigInteger),
     _required("lag", BigInteger),
+    _required("exact", Boolean, server_default=true()),
 )
 
 leases = Table(
@@ -148,7 +151,6 @@ rankings = Table(
     Column("version", BigInteger),  # null until it is computed, and again once it is used up
     _required("complete", Boolean),  # it lists every unlabelled clip
     _required("use_time", Double),
-    Column("error", Text),
     UniqueConstraint("labels", "strategy", name="uq_rankings_labels_strategy"),
 )
 
@@ -160,13 +162,48 @@ ranked_clips = Table(
     _required("clip_id", ForeignKey("clips.id")),
     _required("suggestions", JSON),
     _required("reason", Text),
+    _required("exact", Boolean, server_default=true()),
 )
 
 outbox = Table(
     "outbox",
     metadata,
     Column("id", Integer, primary_key=True),
-    _required("ranking_id", ForeignKey("rankings.id")),
+    _required("kind", Text),
+    _required("subject", Integer),
+    sqlite_autoincrement=True,  # a row that was relayed is deleted by id, so ids must not come back
+)
+
+attempts = Table(
+    "attempts",  # a row for each job that is running, has failed or is dead
+    metadata,
+    Column("kind", Text, primary_key=True),
+    Column("subject", Integer, primary_key=True),
+    _required("count", Integer),
+    _required("dead", Boolean),
+    _required("error", Text),
+    _required("update_time", Double),
+)
+
+operations = Table(
+    "operations",
+    metadata,
+    Column("id", Integer, primary_key=True),
+    _required("request", JSON),
+    _required("progress", JSON),
+    Column("report", JSON),
+    _required("done", Boolean),
+    _required("create_time", Double),
+)
+
+tokens = Table(
+    "tokens",
+    metadata,
+    Column("id", Text, primary_key=True),
+    _required("hash", Text),
+    _required("role", Text),
+    _required("name", Text),
+    _required("create_time", Double),
 )
 
 requests = Table(

@@ -78,6 +78,7 @@ def get(db: Connection, task_id: str) -> StoredTask:
         expire_time=datetime.fromtimestamp(row.expire_time, UTC),
         version=row.version,
         lag=row.lag,
+        exact=row.exact,
     )
     return StoredTask(task, row.video_id, row.clip_id, row.create_time)
 

@@ -54,3 +54,12 @@ def pool_changed(db: Connection) -> None:
 
 def set_vocabulary(db: Connection, vocabulary: int, points: int) -> None:
     db.execute(update(project).values(vocabulary=vocabulary, vocabulary_points=points))
+
+
+def epoch(db: Connection) -> int:
+    return int(db.execute(select(project.c.epoch)).scalar_one())
+
+
+def next_epoch(db: Connection) -> int:
+    db.execute(update(project).values(epoch=project.c.epoch + 1))
+    return epoch(db)

@@ -1,3 +1,6 @@
+import datetime
+
+from google.protobuf import timestamp_pb2 as _timestamp_pb2
 from nextclip.v1 import values_pb2 as _values_pb2
 from google.protobuf.internal import containers as _containers
 from google.protobuf import descriptor as _descriptor
@@ -122,6 +125,20 @@ class SkipRequest(_message.Message):
 class SkipResponse(_message.Message):
     __slots__ = ()
     def __init__(self) -> None: ...
+
+class RenewRequest(_message.Message):
+    __slots__ = ("project", "task")
+    PROJECT_FIELD_NUMBER: _ClassVar[int]
+    TASK_FIELD_NUMBER: _ClassVar[int]
+    project: str
+    task: str
+    def __init__(self, project: _Optional[str] = ..., task: _Optional[str] = ...) -> None: ...
+
+class RenewResponse(_message.Message):
+    __slots__ = ("expire_time",)
+    EXPIRE_TIME_FIELD_NUMBER: _ClassVar[int]
+    expire_time: _timestamp_pb2.Timestamp
+    def __init__(self, expire_time: _Optional[_Union[datetime.datetime, _timestamp_pb2.Timestamp, _Mapping]] = ...) -> None: ...
 
 class ReleaseRequest(_message.Message):
     __slots__ = ("project", "task")
@@ -356,17 +373,23 @@ class UploadedFile(_message.Message):
     def __init__(self, content_id: _Optional[str] = ..., name: _Optional[str] = ..., path: _Optional[str] = ...) -> None: ...
 
 class AddVideosRequest(_message.Message):
-    __slots__ = ("project", "files")
+    __slots__ = ("project", "files", "sources", "request_id")
     PROJECT_FIELD_NUMBER: _ClassVar[int]
     FILES_FIELD_NUMBER: _ClassVar[int]
+    SOURCES_FIELD_NUMBER: _ClassVar[int]
+    REQUEST_ID_FIELD_NUMBER: _ClassVar[int]
     project: str
     files: _containers.RepeatedCompositeFieldContainer[UploadedFile]
-    def __init__(self, project: _Optional[str] = ..., files: _Optional[_Iterable[_Union[UploadedFile, _Mapping]]] = ...) -> None: ...
+    sources: _containers.RepeatedScalarFieldContainer[str]
+    request_id: str
+    def __init__(self, project: _Optional[str] = ..., files: _Optional[_Iterable[_Union[UploadedFile, _Mapping]]] = ..., sources: _Optional[_Iterable[str]] = ..., request_id: _Optional[str] = ...) -> None: ...
 
 class AddVideosResponse(_message.Message):
-    __slots__ = ("progress", "report")
+    __slots__ = ("progress", "report", "operation")
     PROGRESS_FIELD_NUMBER: _ClassVar[int]
     REPORT_FIELD_NUMBER: _ClassVar[int]
+    OPERATION_FIELD_NUMBER: _ClassVar[int]
     progress: _values_pb2.Progress
     report: _values_pb2.AddReport
-    def __init__(self, progress: _Optional[_Union[_values_pb2.Progress, _Mapping]] = ..., report: _Optional[_Union[_values_pb2.AddReport, _Mapping]] = ...) -> None: ...
+    operation: int
+    def __init__(self, progress: _Optional[_Union[_values_pb2.Progress, _Mapping]] = ..., report: _Optional[_Union[_values_pb2.AddReport, _Mapping]] = ..., operation: _Optional[int] = ...) -> None: ...

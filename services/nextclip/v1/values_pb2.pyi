@@ -48,7 +48,7 @@ class Detection(_message.Message):
     def __init__(self, label: _Optional[str] = ..., start_frame: _Optional[int] = ..., end_frame: _Optional[int] = ..., box: _Optional[_Union[Box, _Mapping]] = ..., score: _Optional[float] = ...) -> None: ...
 
 class Task(_message.Message):
-    __slots__ = ("id", "video", "start_frame", "end_frame", "labels", "suggestions", "reason", "annotator", "expire_time", "version", "lag")
+    __slots__ = ("id", "video", "start_frame", "end_frame", "labels", "suggestions", "reason", "annotator", "expire_time", "version", "lag", "exact")
     ID_FIELD_NUMBER: _ClassVar[int]
     VIDEO_FIELD_NUMBER: _ClassVar[int]
     START_FRAME_FIELD_NUMBER: _ClassVar[int]
@@ -60,6 +60,7 @@ class Task(_message.Message):
     EXPIRE_TIME_FIELD_NUMBER: _ClassVar[int]
     VERSION_FIELD_NUMBER: _ClassVar[int]
     LAG_FIELD_NUMBER: _ClassVar[int]
+    EXACT_FIELD_NUMBER: _ClassVar[int]
     id: str
     video: str
     start_frame: int
@@ -71,7 +72,8 @@ class Task(_message.Message):
     expire_time: _timestamp_pb2.Timestamp
     version: int
     lag: int
-    def __init__(self, id: _Optional[str] = ..., video: _Optional[str] = ..., start_frame: _Optional[int] = ..., end_frame: _Optional[int] = ..., labels: _Optional[_Iterable[str]] = ..., suggestions: _Optional[_Iterable[_Union[Detection, _Mapping]]] = ..., reason: _Optional[str] = ..., annotator: _Optional[str] = ..., expire_time: _Optional[_Union[datetime.datetime, _timestamp_pb2.Timestamp, _Mapping]] = ..., version: _Optional[int] = ..., lag: _Optional[int] = ...) -> None: ...
+    exact: bool
+    def __init__(self, id: _Optional[str] = ..., video: _Optional[str] = ..., start_frame: _Optional[int] = ..., end_frame: _Optional[int] = ..., labels: _Optional[_Iterable[str]] = ..., suggestions: _Optional[_Iterable[_Union[Detection, _Mapping]]] = ..., reason: _Optional[str] = ..., annotator: _Optional[str] = ..., expire_time: _Optional[_Union[datetime.datetime, _timestamp_pb2.Timestamp, _Mapping]] = ..., version: _Optional[int] = ..., lag: _Optional[int] = ..., exact: _Optional[bool] = ...) -> None: ...
 
 class Annotation(_message.Message):
     __slots__ = ("id", "video", "label", "watched_start", "watched_end", "actions", "annotator", "create_time", "withdrawn", "conflict")

@@ -9,7 +9,8 @@ from fastapi import APIRouter, Depends, Request, Response
 from pydantic import BaseModel
 
 from nextclip.model.errors import Unavailable
-from nextclip.operations.projects import DEFAULT_PROJECT, Projects
+from nextclip.model.settings import DEFAULT_PROJECT
+from nextclip.operations.projects import Projects
 from nextclip.operations.workspace import Workspace
 
 router = APIRouter()

@@ -39,10 +39,12 @@ class HttpServer:
             ) from None
         self._socket.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)  # each connection inherits it
         self.address = f"{shown}:{self._socket.getsockname()[1]}"
-        self.url = f"http://{self.address}"
+        self.url = f"{'https' if projects.settings.tls_key else 'http'}://{self.address}"
         config = uvicorn.Config(
             Guard(self._app(projects, routers), projects),
             log_config=None,
+            ssl_keyfile=projects.settings.tls_key,
+            ssl_certfile=projects.settings.tls_certificate,
             access_log=False,
             lifespan="off",
             ws="none",

@@ -1,0 +1,37 @@
+import pytest
+
+from nextclip.model.settings import load_settings
+from tests.support.cluster import Cluster
+
+
+@pytest.fixture(scope="package")
+def servers():
+    """PostgreSQL, NATS and MinIO, for tests that do them no harm."""
+    with Cluster() as cluster, pytest.MonkeyPatch.context() as patch:
+        cluster.start_postgres()
+        cluster.start_nats()
+        cluster.start_minio()
+        for name, value in cluster.s3_env.items():
+            patch.setenv(name, value)
+        yield cluster
+
+
+@pytest.fixture
+def cluster_settings(servers):
+    """Of a deployment with nothing in it yet."""
+    return {
+        "database_url": servers.new_database(),
+        "storage_url": servers.new_bucket(),
+        "queue_url": servers.queue_url,
+    }
+
+
+@pytest.fixture(params=["laptop", "cluster"])
+def column(request, tmp_path):
+    """The same, once for each kind of deployment."""
+    given = (
+        request.getfixturevalue("cluster_settings")
+        if request.param == "cluster"
+        else {"project": tmp_path / "laptop"}
+    )
+    return load_settings(**given)

@@ -1,0 +1,139 @@
+"""The cluster column on one machine: PostgreSQL, NATS, MinIO, Ray nodes, gateways and coordinators."""
+
+import contextlib
+import itertools
+import os
+import secrets
+import shutil
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+
+from nextclip.scoring import ray_session
+from tests.support.processes import Server, free_port, program
+from tests.support.serving import COMMAND
+
+_AS_POSTGRES = {"user": "postgres"} if os.geteuid() == 0 else {}  # it refuses to run as root
+
+
+class Cluster(contextlib.ExitStack):
+    """Starts each server when it is asked for, and kills them all at the end."""
+
+    def __init__(self):
+        super().__init__()
+        self.root = Path(self.enter_context(tempfile.TemporaryDirectory(prefix="nc")))  # short, for sockets
+        self.root.chmod(0o755)
+        self.disk = self.root / "disk"
+        self.disk.mkdir()
+        self._numbers = itertools.count()
+        self.env = {**ray_session.QUIET, **ray_session.ONE_MACHINE, **ray_session.quiet_home(self.root)}
+        self.env |= {
+            "RAY_AUTH_MODE": "token",
+            "RAY_AUTH_TOKEN": os.environ.get("RAY_AUTH_TOKEN", secrets.token_hex(32)),
+        }
+        self.env |= {
+            "AWS_EC2_METADATA_DISABLED": "true",
+            "HF_HOME": os.environ.get("HF_HOME", str(Path.home() / ".cache/huggingface")),
+        }
+
+    def run(self, name, command, ready, env=None, **options):
+        log = self.root / f"{name}-{next(self._numbers)}.log"
+        server = Server(log, command, ready, {**self.env, **(env or {})}, **options)
+        self.callback(server.kill)
+        return server.start()
+
+    def start_postgres(self):
+        data, port = self.disk / "postgres", free_port()
+        data.mkdir(mode=0o700)
+        if _AS_POSTGRES:
+            shutil.chown(data, "postgres")
+        initdb = [
+            program("initdb"),
+            "--no-sync",
+            "--auth=trust",
+            "--username=nextclip",
+            "--encoding=UTF8",
+            "--wal-segsize=1",
+            data,
+        ]
+        subprocess.run(initdb, check=True, capture_output=True, cwd=self.root, **_AS_POSTGRES)
+        command = [program("postgres"), "-D", data, "-p", port, "-h", "127.0.0.1", "-k", ""]
+        self.postgres = self.run(
+            "postgres", command, lambda said: "ready to accept" in said, **_AS_POSTGRES
+        ).wait()
+        self._postgres_url = f"postgresql://nextclip@127.0.0.1:{port}"
+
+    def new_database(self):
+        import psycopg
+
+        name = f"test{next(self._numbers)}"
+        with psycopg.connect(f"{self._postgres_url}/postgres", autocommit=True) as connection:
+            connection.execute(f"CREATE DATABASE {name}")
+        return f"{self._postgres_url}/{name}"
+
+    def start_nats(self):
+        port, self.nats_store = free_port(), self.disk / "nats"
+        command = [
+            program("nats-server"),
+            "--jetstream",
+            "--store_dir",
+            self.nats_store,
+            "--addr",
+            "127.0.0.1",
+            "--port",
+            port,
+        ]
+        self.nats = self.run("nats", command, lambda said: "Server is ready" in said).wait()
+        self.queue_url = f"nats://127.0.0.1:{port}"
+
+    def start_minio(self):
+        port, secret = free_port(), secrets.token_hex(16)
+        quiet = {"MINIO_UPDATE": "off", "MINIO_BROWSER": "off", "MINIO_CALLHOME_ENABLE": "off"}
+        command = [program("minio"), "server", self.root / "minio", "--address", f"127.0.0.1:{port}"]
+        keys = {"MINIO_ROOT_USER": "nextclip", "MINIO_ROOT_PASSWORD": secret}
+        self.minio = self.run("minio", command, lambda said: "API:" in said, quiet | keys).wait()
+        self.s3_env = {
+            "AWS_ACCESS_KEY_ID": "nextclip",
+            "AWS_SECRET_ACCESS_KEY": secret,
+            "AWS_EC2_METADATA_DISABLED": "true",
+        }
+        self.s3_env |= {"AWS_ENDPOINT_URL": f"http://127.0.0.1:{port}"}
+        self.env |= self.s3_env
+
+    def new_bucket(self):
+        return f"s3://bucket{next(self._numbers)}/nextclip"
+
+    def start_ray(self, nodes):
+        """A head with no cores, and nodes of one each."""
+        self.gcs_port, client_port = free_port(), free_port()
+        ports = [f"--port={self.gcs_port}", f"--ray-client-server-port={client_port}"]
+        self.ray_head = self._ray(
+            "--head", "--num-cpus=0", "--include-dashboard=false", f"--temp-dir={self.root}/ray", *ports
+        ).wait()
+        self.ray_address = f"ray://127.0.0.1:{client_port}"
+        self.ray_nodes = [self.start_ray_node() for _ in range(nodes)]
+        for node in self.ray_nodes:
+            node.wait()
+
+    def start_ray_node(self):
+        return self._ray(f"--address=127.0.0.1:{self.gcs_port}", "--num-cpus=1")
+
+    def _ray(self, *arguments):
+        alone = [
+            "--node-ip-address=127.0.0.1",
+            "--num-gpus=0",
+            "--disable-usage-stats",
+            "--object-store-memory=2000000000",
+        ]
+        any_ports = ["--min-worker-port=0", "--max-worker-port=0", "--dashboard-agent-listen-port=0"]
+        command = [Path(sys.executable).with_name("ray"), "start", "--block", *alone, *any_ports, *arguments]
+        return self.run("ray", command, lambda said: "will now block" in said, {"PYTHONUNBUFFERED": "1"})
+
+    def start_role(self, role, settings):
+        """Its ports are in `.ports`, and stay the same when it is started again."""
+        ports = {name: free_port() for name in ("port", "http_port", "metrics_port")}
+        env = {f"NEXTCLIP_{name.upper()}": str(value) for name, value in {**settings, **ports}.items()}
+        server = self.run(role, [*COMMAND, role], lambda said: '"Ready."' in said, env)
+        server.ports, server.address = ports, f"127.0.0.1:{ports['port']}"
+        return server
