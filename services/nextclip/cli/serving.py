@@ -1,8 +1,6 @@
 """The commands that run the whole service on one machine."""
 
 import contextlib
-import ipaddress
-import os
 import signal
 import threading
 from collections.abc import Callable, Sequence
@@ -13,7 +11,7 @@ import typer
 
 from nextclip.cli.options import ProjectOption
 from nextclip.cli.output import counted, say, working
-from nextclip.cli.videos import summary
+from nextclip.cli.videos import ModelOption, summary
 from nextclip.client.project import Project
 from nextclip.model.errors import NotFound
 from nextclip.model.values import Progress
@@ -39,6 +37,7 @@ def serve(
     videos: Annotated[
         list[Path] | None, typer.Argument(help="Folders or files to index.", show_default=False)
     ] = None,
+    model: ModelOption = None,
     project: ProjectOption = None,
     host: HostOption = None,
     port: PortOption = None,
@@ -60,7 +59,13 @@ def serve(
 
     _run(
         load_settings(
-            project=project, host=host, port=port, http_port=http_port, workers=workers, compute=compute
+            project=project,
+            model=model,
+            host=host,
+            port=port,
+            http_port=http_port,
+            workers=workers,
+            compute=compute,
         ),
         prepare,
     )
@@ -96,7 +101,13 @@ def demo(
 
     _run(
         load_settings(
-            project=project, host=host, port=port, http_port=http_port, workers=workers, compute=compute
+            project=project,
+            model="none",
+            host=host,
+            port=port,
+            http_port=http_port,
+            workers=workers,
+            compute=compute,
         ),
         prepare,
     )

@@ -24,7 +24,9 @@ class LocalBackend:
 
         self._workspace.check_open()
         if split_urls(paths)[0] or self._workspace.settings.storage_url:  # other machines must read them
-            return add_copies(self._workspace, [], [os.fspath(path) for path in paths], lambda _: True, on_progress)
+            return add_copies(
+                self._workspace, [], [os.fspath(path) for path in paths], lambda _: True, on_progress
+            )
         return add_paths(self._workspace, paths, on_progress)
 
     def offer(self, path: Path) -> str:

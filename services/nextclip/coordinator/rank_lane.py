@@ -18,7 +18,9 @@ class RankLane:
     So under a steady stream of annotations every second ranking finishes, and `Select` never starves.
     """
 
-    def __init__(self, database: Database, catalogues: Catalogues, compute: Compute, catch_up: Callable[[], None]) -> None:
+    def __init__(
+        self, database: Database, catalogues: Catalogues, compute: Compute, catch_up: Callable[[], None]
+    ) -> None:
         """`catch_up` gives the videos any streams that they lack."""
         self._catch_up = catch_up
         self._database, self._catalogues = database, catalogues

@@ -3,7 +3,6 @@
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
-from pathlib import Path
 
 from sqlalchemy import Connection
 
@@ -11,7 +10,7 @@ from nextclip.media.files import StrPath, VideoFile, content_id, find_videos, sk
 from nextclip.model.errors import UnreadableVideo
 from nextclip.model.requests import FindMissingRequest, Missing, UploadedFile
 from nextclip.model.values import AddReport, SkippedFile
-from nextclip.operations.parallel import OnProgress, Share, in_parallel
+from nextclip.operations.parallel import OnProgress, in_parallel
 from nextclip.operations.step_streams import Recipe, fill_in_streams, settle_model
 from nextclip.operations.words import bring_words_up_to_date
 from nextclip.operations.workspace import Workspace

@@ -34,7 +34,9 @@ class Decoder:
     def __call__(self, video: Undecoded, share: Share) -> Analysis:
         recipe = load_recipe(self.model, lambda _: None)
         if recipe.stream != self.stream:
-            raise NotReady(f"A worker's copy of the model {self.model!r} holds other weights than the coordinator's.")
+            raise NotReady(
+                f"A worker's copy of the model {self.model!r} holds other weights than the coordinator's."
+            )
         path = video.file.path if video.file else Uploads(self.storage).find(video.video_id)
         if path is None:
             raise UnreadableVideo("it has not been uploaded")

@@ -22,7 +22,9 @@ _REPORT_SECONDS = 0.2
 _PATIENCE_SECONDS = 300  # before a video is also given to another node
 
 
-def _attempt(work: Callable[[Item, Share], Result], item: Item, share: Share = lambda _: None) -> Result | UnreadableVideo:
+def _attempt(
+    work: Callable[[Item, Share], Result], item: Item, share: Share = lambda _: None
+) -> Result | UnreadableVideo:
     try:
         return work(item, share)
     except UnreadableVideo as error:
@@ -66,7 +68,9 @@ def in_parallel(
             ) from error
 
     done, total, left = 0, sum(sizes.values()), len(sizes)
-    threads = ThreadPoolExecutor(cluster.cores() + 1 if cluster else workspace.settings.workers, thread_name_prefix="nextclip-index")
+    threads = ThreadPoolExecutor(
+        cluster.cores() + 1 if cluster else workspace.settings.workers, thread_name_prefix="nextclip-index"
+    )
     try:
         with threadpool_limits(1):  # the items are the parallelism
             for item in sizes:

@@ -36,7 +36,9 @@ def bring_words_up_to_date(workspace: Workspace, on_progress: OnProgress) -> Non
             streams.start_vocabulary(version, _fit(workspace, rows, on_progress))
         todo = rows if refit else waiting
         batches = [todo[start : start + _BATCH] for start in range(0, len(todo), _BATCH)]
-        sizes = {tuple(video.id for video in batch): sum(video.points + 1 for video in batch) for batch in batches}
+        sizes = {
+            tuple(video.id for video in batch): sum(video.points + 1 for video in batch) for batch in batches
+        }
         assign = functools.partial(_assign, workspace.folder.storage, version)
         for _ in in_parallel(workspace, "Assigning words", sizes, assign, on_progress, portable=True):
             pass

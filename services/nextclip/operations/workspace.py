@@ -67,7 +67,9 @@ class Workspace:
             self.check_open()
             if self._coordinator is None:
                 machinery = self.machinery
-                ranking = RankLane(self.database, self.catalogues, machinery.compute(), lambda: catch_up(self))
+                ranking = RankLane(
+                    self.database, self.catalogues, machinery.compute(), lambda: catch_up(self)
+                )
                 lanes: dict[JobKind, Lane] = {"rank": ranking, "add": AddLane(self)}
                 self._start_relay()
                 self._coordinator = Coordinator(

@@ -56,7 +56,11 @@ class RayWorkers(Compute):
                         list(pending), num_returns=len(pending), timeout=CHECK_SECONDS
                     )
                     results = dict(
-                        zip((pending[task] for task in ready), session.ray.get(ready) if ready else [], strict=True)
+                        zip(
+                            (pending[task] for task in ready),
+                            session.ray.get(ready) if ready else [],
+                            strict=True,
+                        )
                     )
                 pending = {task: position for task, position in pending.items() if position not in results}
                 yield from results.items()
