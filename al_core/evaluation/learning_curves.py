@@ -31,6 +31,11 @@ class Study:
     seeds: int = 5
     meanings: Mapping[str, Floats] = field(default_factory=dict)
 
+    def check(self, label: str) -> None:
+        """Raise `TooFewExamples` if some seed cannot simulate this label."""
+        for seed in range(self.seeds):
+            Trial(self.videos, label, seed, self.scenario)
+
     def play(self, label: str, seed: int) -> list[Curve]:
         with threadpool_limits(1):
             trial = Trial(self.videos, label, seed, self.scenario, self.meanings.get(label))
@@ -63,6 +68,9 @@ class Estimate:
     mean: float
     margin: float | None
     """Half the width of the 95% confidence interval; None with one seed."""
+
+    def __str__(self) -> str:
+        return f"{self.mean:.3f}" + ("" if self.margin is None else f" ±{self.margin:.3f}")
 
 
 @dataclass(frozen=True)

@@ -1,8 +1,9 @@
 """Plays a simulated annotator through a strategy, and tests the detector as its labels come in."""
 
 import zlib
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
+from itertools import islice
 
 import numpy as np
 
@@ -43,6 +44,8 @@ class Judge:
 class Method:
     strategy: Callable[["Trial"], Strategy]
     train: Callable[[Pool, LabelState], Judge]
+    batch: int | None = None
+    """Instead of the scenario's."""
 
 
 @dataclass(frozen=True)
@@ -67,8 +70,7 @@ class Curve:
     label: str
     seed: int
     pool_clips: int
-    hits: list[bool]
-    """Whether each picked clip truly shows the action."""
+    pool_positives: int
     measurements: list[Measurement]
 
 
@@ -83,7 +85,7 @@ class Trial:
         scenario: Scenario,
         meaning: Floats | None = None,
     ) -> None:
-        self.label, self._seed, self._scenario, self._meaning = label, seed, scenario, meaning
+        self.label, self._seed, self._scenario, self.meaning = label, seed, scenario, meaning
         rng = self._rng(0)
         if scenario.stitch > 1:
             videos = stitched(videos, scenario.stitch, rng)
@@ -96,6 +98,7 @@ class Trial:
             for video, (start, end) in self._clips
         ]
         self._first = self._first_clips(split.pool)
+        self._ceilings: dict[object, Measurement] = {}
         self._answers = self._with_mistakes(rng)
 
     def _rng(self, use: int) -> np.random.Generator:
@@ -139,7 +142,7 @@ class Trial:
             for video, clips in by_video.items()
         ]
         unlabelled = ~np.isin(np.arange(len(self._clips)), labelled)
-        return LabelState(self.label, examples, unlabelled, lambda: self._meaning)
+        return LabelState(self.label, examples, unlabelled, lambda: self.meaning)
 
     def _measure(self, method: Method, picked: Sequence[int], clips: int | None) -> Measurement:
         judge = method.train(self.pool, self._state([*self._first, *picked]))
@@ -162,18 +165,27 @@ class Trial:
             judge.advises_stopping,
         )
 
+    def picks(self, method: Method) -> Iterator[tuple[int, bool]]:
+        """The clips in the order that they are labelled, and whether each truly shows the action."""
+        strategy, rng = method.strategy(self), self._rng(1)
+        nobody = np.zeros(len(self._clips), np.bool_)
+        labelled = list(self._first)
+        while len(labelled) < len(self._clips):
+            for pick in strategy(
+                Round(self.pool, [self._state(labelled)], nobody, method.batch or self._scenario.batch, rng)
+            ):
+                labelled.append(pick.clip)
+                yield pick.clip, bool(self._truth[pick.clip])
+
     def play(self, name: str, method: Method) -> Curve:
         """A checkpoint beyond the size of the pool is measured with all of it."""
-        strategy, rng = method.strategy(self), self._rng(1)
-        rest = [clip for clip in range(len(self._clips)) if clip not in self._first]
-        nobody = np.zeros(len(self._clips), np.bool_)
-        picked: list[int] = []
-        while len(picked) < min(max(self._scenario.checkpoints), len(rest)):
-            state = self._state([*self._first, *picked])
-            picked += [
-                pick.clip for pick in strategy(Round(self.pool, [state], nobody, self._scenario.batch, rng))
-            ]
-        measurements = [self._measure(method, picked[:count], count) for count in self._scenario.checkpoints]
-        measurements.append(self._measure(method, rest, None))
-        hits = [bool(self._truth[clip]) for clip in picked]
-        return Curve(name, self.label, self._seed, len(self._clips), hits, measurements)
+        checkpoints = self._scenario.checkpoints
+        picked = [clip for clip, _ in islice(self.picks(method), max(checkpoints))]
+        measurements = [self._measure(method, picked[:count], count) for count in checkpoints]
+        if method.train not in self._ceilings:
+            rest = [clip for clip in range(len(self._clips)) if clip not in self._first]
+            self._ceilings[method.train] = self._measure(method, rest, None)
+        measurements.append(self._ceilings[method.train])
+        return Curve(
+            name, self.label, self._seed, len(self._clips), sum(map(bool, self._truth)), measurements
+        )

@@ -1,6 +1,6 @@
 """Strategy `auto`: whichever rule measures best at each stage of a label's life.
 
-With no positive, search (`cold_start`). With one or two, ask for the clips most like them. From then on,
+With no positive, search (`cold_start`). With one, ask for the clips most like it. From then on,
 look ahead (`variance_lookahead`). Each pick is made as if those before it, and the clips that others are
 watching, were already labelled, so a batch does not repeat itself.
 """
@@ -12,11 +12,19 @@ from al_core.detector.vote_weights import NOISE
 from al_core.selection.cold_start import cold_start
 from al_core.selection.fan_out import look_ahead
 from al_core.selection.round import LabelState, Pick, Round, in_turns
-from al_core.selection.variance_lookahead import COPY, SHORTLIST, VarianceLookahead, chance, undecided
+from al_core.selection.variance_lookahead import (
+    COPY,
+    SHORTLIST,
+    VarianceLookahead,
+    best_windows,
+    chance,
+    undecided,
+)
 
-ENOUGH_TO_LOOK_AHEAD = 3
+ENOUGH_TO_LOOK_AHEAD = 2
 """Positives."""
 
+_MOST_EXPECTED = 64  # further down a ranking, only near-duplicates are moved back
 _LAST = 1e-6
 
 
@@ -38,9 +46,12 @@ class _Needs:
         self._appeal = appeal[running] + 1e-12
         rows = found.rows[running].astype(np.float64)
         self._covariance = outlook.detector.doubt(rows) @ rows.T
-        self._units = rows / np.linalg.norm(rows, axis=1, keepdims=True)
+        self._units = found.directions(running)
         gains = self._appeal if self._hunting else outlook.values[running] + _LAST * self._appeal
-        self._gain_per_news = gains / gains.max() / self._news()
+        self._expected, self._news_now = 0, self._news()
+        self._gain_per_news = gains / gains.max() / self._news_now
+        labelled = best_windows(round_.pool, outlook.detector, ~label.unlabelled).directions()
+        self._gain_per_news[(self._units @ labelled.T).max(axis=1, initial=0) > COPY] *= _LAST**2
         for clip in np.flatnonzero(round_.leased):
             self.expect(int(clip))
 
@@ -52,18 +63,21 @@ class _Needs:
         return np.asarray(self._covariance**2 @ self._appeal / (variances + NOISE) + 1e-30)
 
     def gains(self) -> Floats:
-        return np.asarray(self._gain_per_news * self._news())
+        return np.asarray(self._gain_per_news * self._news_now)
 
     def expect(self, clip: int) -> None:
         """Take it that this clip's label is on its way."""
         for index in np.flatnonzero(self.clips == clip):
-            column = self._covariance[index]
-            self._covariance = self._covariance - np.outer(column, column) / (column[index] + NOISE)
+            self._expected += 1
+            if self._expected <= _MOST_EXPECTED:
+                column = self._covariance[index]
+                self._covariance = self._covariance - np.outer(column, column) / (column[index] + NOISE)
+                self._news_now = self._news()
             self._gain_per_news[self._units @ self._units[index] > COPY] *= _LAST**2
 
     def reason(self, clip: int) -> str:
         if self._hunting:
-            return f"{self._name!r} has few examples so far, and this clip is among the most like them."
+            return f"{self._name!r} has one example so far, and this clip is among the most like it."
         odds = float(chance(self._scores[self.clips == clip])[0])
         belief = "probably shows" if odds > 0.7 else "may show" if odds > 0.15 else "probably does not show"
         return (

@@ -12,15 +12,15 @@ from al_core.selection.variance_lookahead import COPY, best_windows
 
 
 def most_like(pool: Pool, example: Features, wanted: Bools, count: int) -> list[int]:
-    """Up to `count` of the `wanted` clips. Near-copies of the example, or of a better clip, come last."""
+    """Up to `count` of the `wanted` clips. Near-copies of the other clips, or of a better one, come last."""
     if not wanted.any() or not len(example.steps):
         return []
     scanned = pool.space.scan(example)
     row = read_only(describe(scanned.totals, scanned.spans[-1:], pool.space.blocks)[0])
     lengths = usual_length([Example(example, (), (Volume(0, example.length),))])
-    found = best_windows(pool, VoteWeights(row, lengths, np.zeros((0, len(row)))), wanted)
+    alike = VoteWeights(row, lengths, np.zeros((0, len(row))))
+    found, others = best_windows(pool, alike, wanted), best_windows(pool, alike, ~wanted).directions()
     order = np.argsort(-found.scores, kind="stable")[: 4 * count]
-    rows = np.vstack([row, found.rows[order]])
-    rows /= np.linalg.norm(rows, axis=1, keepdims=True)
-    repeats = np.tril(rows @ rows.T, -1).max(axis=1)[1:] > COPY
+    rows = found.directions(order)
+    repeats = np.hstack([np.tril(rows @ rows.T, -1), rows @ others.T]).max(axis=1) > COPY
     return [int(clip) for clip in found.clips[order[np.argsort(repeats, kind="stable")][:count]]]

@@ -27,7 +27,7 @@ SHORTLIST = 128
 COPY = 0.92
 """Windows this alike (by cosine) are near-duplicates."""
 
-_BOUNDARY, _SOFTNESS = 0.45, 0.06
+_BOUNDARY, _SOFTNESS = 0.48, 0.05
 
 
 class StepShard(NamedTuple):
@@ -45,6 +45,10 @@ class BestWindows:
     scores: Floats
     rows: Floats
     """(clips, size) float32: their descriptions."""
+
+    def directions(self, which: Ints | slice = slice(None)) -> Floats:
+        rows = self.rows[which]
+        return np.asarray(rows / np.linalg.norm(rows, axis=1, keepdims=True))
 
 
 def chance(scores: Floats) -> Floats:
@@ -127,5 +131,6 @@ def best_windows(pool: Pool, detector: VoteWeights, clips: Bools) -> BestWindows
     calls = [
         (shared, shard.data, read_only(clips[shard.clips]), shard.clips.start)
         for shard in pool.shards(method, method.shard)
+        if clips[shard.clips].any() or shard.clips.start == 0
     ]
     return method.join(pool.workers.map(method.hypotheses, calls))
