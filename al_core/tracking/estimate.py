@@ -7,7 +7,7 @@ from typing import Protocol
 from al_core.arrays import Floats
 from al_core.tracking.boxes import KeyFrames, Path
 
-GOOD_ENOUGH = 0.03
+GOOD_ENOUGH = 0.025
 """A track is finished once its expected share of wrong frames is below this.
 
 The aim is 5%. The expectation is a mean over tracks, so it must be lower for nine in ten to meet the aim.

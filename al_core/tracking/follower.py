@@ -8,17 +8,18 @@ import numpy as np
 from al_core.arrays import Bytes, Floats, kernel
 from al_core.tracking.appearance import Appearance
 from al_core.tracking.boxes import Box
-from al_core.tracking.cells import CELL, correlate, describe
+from al_core.tracking.cells import CELL, MOVING, correlate, describe
 from al_core.tracking.position_filter import WINDOW
 from al_core.tracking.scene import Pose, Scene
 
-MATCH, RIVAL, LIKENESS, SURPRISE, MISSING = range(4, 9)
+MATCH, RIVAL, LIKENESS, SURPRISE, SCENERY, MISSING = range(4, 10)
 """The columns of a pass after its box:
 
 - MATCH: the filter's score, as a share of its recent scores
 - RIVAL: the second best peak, as a share of the best
 - LIKENESS: the key frame's own filter on this box, as a share of its score on the key frame
 - SURPRISE: the distance from the predicted position, in object sizes
+- SCENERY: with a fixed camera, from 0 to 1, how sure it is that the box holds only background
 - MISSING: for how many frames the object has not been found
 """
 
@@ -69,6 +70,7 @@ class _Sighting:
     match: float
     rival: float
     likeness: float
+    scenery: float
 
 
 class _Follower:
@@ -100,7 +102,15 @@ class _Follower:
             self._pose = seen.pose if close and seen.match > KEEP / 2 else expected
             self._velocity = (0.85 * self._velocity[0], 0.85 * self._velocity[1])
             self._usual = max(0.99 * self._usual, 0.75 * self._last_usual)
-        return (*self._pose.box(), seen.match, seen.rival, seen.likeness, miss / self._size, self._missing)
+        return (
+            *self._pose.box(),
+            seen.match,
+            seen.rival,
+            seen.likeness,
+            miss / self._size,
+            seen.scenery,
+            self._missing,
+        )
 
     def _search(self, frame: int, expected: Pose) -> _Sighting:
         """Looks near the expected position; failing that, more widely, and in time all over the picture."""
@@ -131,9 +141,10 @@ class _Follower:
         top, left = round(down + (side - layout.rows) / 2), round(right + (side - layout.columns) / 2)
         under = cells[top : top + layout.rows, left : left + layout.columns]
         likeness = float(np.vdot(under, model.key_template)) / model.key_score
+        scenery = max(1 - 3 * float(under[1:-1, 1:-1, MOVING].mean()), 0) if patch.shape[2] == 4 else 0
         pose = layout.moved(centre, right, down)
         return _Sighting(
-            pose, patch, right, down, score, value / self._usual, second / max(value, 1e-6), likeness
+            pose, patch, right, down, score, value / self._usual, second / max(value, 1e-6), likeness, scenery
         )
 
     def _accept(self, frame: int, seen: _Sighting, miss: float) -> None:

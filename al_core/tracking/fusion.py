@@ -16,7 +16,9 @@ SURE = 0.4
 """A pass that is on the object with a lower chance than this is ignored."""
 LONG_GAP = 25
 """An object that no pass sees for longer than this is not visible. Shorter gaps are interpolated."""
-CLOSURE = 0.3
+GUESS = 15
+"""In a gap longer than this, a doubtful box is better than an interpolated one."""
+CLOSURE = 0.5
 """The share of a pass's error at its far end that is taken off along the way."""
 
 
@@ -27,14 +29,16 @@ class Stretch:
     """Whether it has a visible key frame at both ends."""
     signs: Floats
     """Shape (frames, signs): the signs of a wrong box, in the order of `weights.WRONG`."""
+    told_doubt: Floats
+    """The doubt of the frames that a key frame hides, and NaN elsewhere."""
     hazard: Floats
     """For each frame, the chance that a new pass would lose the object there."""
     clear: Floats
-    """For each frame, from 0 to 1, how good a view of the object a click would give."""
+    """For each frame, how good a view of the object a click would give."""
 
     @property
     def doubt(self) -> Floats:
-        return np.asarray(expit(self.signs @ weights.WRONG))
+        return np.where(np.isnan(self.told_doubt), expit(self.signs @ weights.WRONG), self.told_doubt)
 
 
 def _to_shape(path: Path) -> Floats:
@@ -70,20 +74,16 @@ def _blend(first: Floats, second: Floats, met: Bools, use_second: Bools, share: 
     return np.asarray(first + weight * (second - first))
 
 
-def _told_hidden(absent: list[int], sight: Floats, seen: Bools, closed: bool) -> Bools:
-    """The frames around those marked not visible on which the object is seen no better than there."""
-    hidden = np.zeros(len(sight), bool)
-    hidden[absent] = True
-    for frame in absent:
-        if hidden[max(frame - 1, 0) : frame + 2].all():
-            continue
-        like = ~seen
-        near = slice(frame // 2 + 1, (frame + len(sight)) // 2 if closed else len(sight))
-        like[near] |= sight[near] <= sight[frame] + 0.1
-        like[frame] = True
-        start, end = next(run for run in runs(like) if run[0] <= frame < run[1])
-        hidden[start:end] = True
-    return hidden
+def _sort_gaps(sure: Bools, found: Bools, absent: list[int]) -> tuple[Bools, Bools]:
+    """The frames whose box is used, and those that are hidden because a key frame in their gap says so."""
+    seen, told = sure & found, np.zeros(len(sure), bool)
+    told[absent] = True
+    for start, end in runs(~seen):
+        if told[start:end].any():
+            told[start:end] = True
+        elif end - start > GUESS:
+            seen[start:end] = found[start:end]
+    return seen, told
 
 
 def _gaps(path: Path, seen: Bools, picture: tuple[int, int]) -> tuple[Bools, Floats, Bools]:
@@ -101,12 +101,12 @@ def _gaps(path: Path, seen: Bools, picture: tuple[int, int]) -> tuple[Bools, Flo
 def fuse(forward: Floats, backward: Floats | None, absent: list[int], picture: tuple[int, int]) -> Stretch:
     """Both passes are in the order of `forward`; `absent` indexes the frames marked not visible."""
     closed, other = backward is not None, forward if backward is None else backward
-    joint, passes = trust(forward, backward), np.stack([forward, other])
+    joint, passes = trust(forward, backward, absent), np.stack([forward, other])
     on = np.stack([joint[:, 1].sum(axis=1), joint[:, :, 1].sum(axis=1)])
     found = passes[..., MISSING] == 0
     use = (on * np.where(found, 1, 0.5)).argmax(axis=0), np.arange(len(forward))
     use[0][[0, -1]] = 0, closed
-    chosen, seen = passes[use], (on[use] > SURE) & found[use]
+    chosen, (seen, told) = passes[use], _sort_gaps(on[use] > SURE, found[use], absent)
 
     drift = np.cumsum(0.02 + np.clip(1 - chosen[:, MATCH], 0, 0.6) ** 2)  # most where the match is poor
     drift -= drift[0]
@@ -121,13 +121,13 @@ def fuse(forward: Floats, backward: Floats | None, absent: list[int], picture: t
     path = _to_path(shapes)
 
     likeness = np.clip(chosen[:, LIKENESS], 0, 0.7)
-    told = _told_hidden(absent, gaussian_filter1d(likeness * seen, 1), seen, closed)
     hidden, depth, left = _gaps(path, seen, picture)
     path[hidden | told] = np.nan
 
     lost, match = np.clip(1 - on[use], 1e-3, 1), np.clip(chosen[:, MATCH], 0, 1.2)
     middle = np.sqrt(4 * share * (1 - share))[:, 0]
-    guessed = [
+    signs = [
+        np.ones(len(path)),
         lost,
         np.log(lost),
         ~seen,
@@ -139,6 +139,8 @@ def fuse(forward: Floats, backward: Floats | None, absent: list[int], picture: t
         likeness,
         np.minimum(abs(resized).sum(axis=1), 1.5),
     ]
-    signs = np.column_stack([np.ones(len(path)), told, *(sign * ~told for sign in guessed)])
     hazards = np.stack([transitions(forward)[:, 1, 0], transitions(other[::-1])[::-1, 1, 0]])
-    return Stretch(path, closed, signs, hazards[use], np.where(seen, np.minimum(match, 1), 0.5))
+    # Where a person said that the object is hidden, doubt lies at the gap's ends and where a pass sees it.
+    told_doubt = np.where(told, 0.01 + 0.5 * np.exp(-depth / 2) + 0.3 * found.any(axis=0), np.nan)
+    clear = gaussian_filter1d(np.where(seen, np.minimum(match, 1.1), 0.45), 2) ** 3
+    return Stretch(path, closed, np.column_stack(signs), told_doubt, hazards[use], clear)

@@ -61,11 +61,12 @@ def _mark_moving(patch: Bytes, background: Bytes) -> Bytes:
     marked = np.empty((patch.shape[0], patch.shape[1], 4), np.uint8)
     now, usual, out = patch.ravel(), background.ravel(), marked.ravel()
     for i in range(len(now) // 3):
-        difference = 0
+        difference = np.int32(0)
         for k in range(3):
             out[4 * i + k] = now[3 * i + k]
-            difference = max(difference, abs(int(now[3 * i + k]) - int(usual[4 * i + k])))
-        out[4 * i + 3] = min(max(10 * (difference - int(usual[4 * i + 3])), 0), 255)
+            difference = max(difference, abs(np.int32(now[3 * i + k]) - np.int32(usual[4 * i + k])))
+        excess = int(difference - np.int32(usual[4 * i + 3]))
+        out[4 * i + 3] = min(max(10 * excess, 0), 255)
     return marked
 
 

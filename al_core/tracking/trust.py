@@ -12,10 +12,12 @@ from scipy.special import expit
 from al_core.arrays import Floats, kernel
 from al_core.tracking import weights
 from al_core.tracking.boxes import overlap
-from al_core.tracking.follower import LIKENESS, MATCH, MISSING, RIVAL, SURPRISE
+from al_core.tracking.follower import LIKENESS, MATCH, MISSING, RIVAL, SCENERY, SURPRISE
 
 ON_OBJECT = 0.3
 """A pass is on the object, though perhaps with a poor box, at this overlap."""
+FLOOR = 0.001
+"""However good or bad a pass looks, it changes state with at least this chance."""
 SHARED_MISTAKE = 0.7
 """How much each frame on which the passes meet counts against both being off."""
 
@@ -39,6 +41,7 @@ def signs(rows: Floats) -> Floats:
             ahead - behind,
             surprise,
             maximum_filter1d(surprise, 7),
+            rows[:, SCENERY],
             np.log1p(np.minimum(missing, 20)),
         ]
     )
@@ -47,6 +50,7 @@ def signs(rows: Floats) -> Floats:
 def transitions(rows: Floats) -> Floats:
     """Shape (frames, 2, 2): the chance of being off or on, given off or on at the frame before."""
     on = expit(signs(rows) @ np.array([weights.GET_ON, weights.STAY_ON]).T)
+    on = np.clip(on, FLOOR, 1 - FLOOR)
     return np.stack([1 - on, on], axis=2)
 
 
@@ -63,10 +67,11 @@ def _posterior(forward: Floats, backward: Floats, evidence: Floats) -> Floats:
     return before * after
 
 
-def trust(forward: Floats, backward: Floats | None) -> Floats:
+def trust(forward: Floats, backward: Floats | None, absent: list[int]) -> Floats:
     """Shape (frames, 2, 2): the joint chance that the forward and the backward pass are off or on.
 
     Both passes are in the order of `forward`. With no backward pass, it is always off.
+    On the frames `absent`, which are marked not visible, both are.
     """
     evidence = np.ones((len(forward), 2, 2))
     if backward is None:
@@ -81,5 +86,6 @@ def trust(forward: Floats, backward: Floats | None) -> Floats:
         evidence[-1, :, 0] = 0
         reverse = transitions(backward[::-1])[::-1].copy()
     evidence[0, 0, :] = 0
+    evidence[absent] = [[1, 0], [0, 0]]
     joint = _posterior(transitions(forward), reverse, evidence)
     return np.asarray(joint / joint.sum(axis=(1, 2), keepdims=True))

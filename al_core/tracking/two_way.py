@@ -34,11 +34,14 @@ def _reach(doubt: Floats, survival: Floats) -> Floats:
 
 def _gain(stretch: Stretch, doubt: Floats) -> Floats:
     """The wrong frames that a click is expected to put right."""
+    if not stretch.closed and np.isnan(stretch.told_doubt).all():
+        # A lone pass is best checked from near its far end: the pass back tests every frame between.
+        near_end = np.exp(-(((np.linspace(0, 1, len(doubt)) - 0.9) / 0.15) ** 2))
+        return np.asarray(0.6 * doubt.sum() * near_end * stretch.clear)
     survival = np.exp(-FADE / len(doubt) - np.minimum(stretch.hazard, 0.1))
     reached = _reach(doubt, survival) + _reach(doubt[::-1].copy(), survival[::-1].copy())[::-1] - doubt
-    steps = np.arange(len(doubt))
-    news = 1 - np.exp(-(np.minimum(steps, steps[::-1]) if stretch.closed else steps) / 2)  # none beside a key
-    return np.asarray(reached * stretch.clear * news)
+    # A click where the passes are already sure would mostly repeat them.
+    return np.asarray(reached * stretch.clear * np.sqrt(doubt / doubt.max()))
 
 
 def _stretches(keys: KeyFrames, count: int) -> list[_Ends]:
@@ -71,6 +74,9 @@ class TwoWayTracker:
             path[frames] = stretch.path
             doubt[frames] = stretch.doubt * ~marked[frames]
             gain[frames] = _gain(stretch, doubt[frames])
+        gain *= 1 - np.exp(
+            -abs(np.arange(count) - nearest_key(keys, count)) / 2
+        )  # little is new beside a key
         path = clip_to_picture(path, self._scene.width, self._scene.height)
         path[list(keys)], gain[marked] = [as_row(box) for box in keys.values()], -1
         return Estimate(path, doubt, gain)

@@ -6,8 +6,8 @@ import numpy as np
 import pytest
 
 import nextclip
-from al_core.tracking.boxes import as_row, wrong_frames
-from nextclip import InvalidArgument, NotFound, NotReady, OutsideVideo, RequestReused
+from al_core.tracking.boxes import as_row, hull, wrong_frames
+from nextclip import Action, InvalidArgument, NotFound, NotReady, OutsideVideo, RequestReused
 from nextclip.media.generated import write_video
 from nextclip.operations import trackers
 from tests.support.moving_square import film, wandering
@@ -163,3 +163,30 @@ def test_a_shared_click_goes_to_the_track_that_needs_it(project):
 
     assert project.next_click([finished, started], force=True) == (started, started.next_frame(force=True))
     assert project.next_click([finished]) is None
+
+
+def test_an_action_takes_its_boxes_from_a_track_and_follows_it(project):
+    track = project.track("square.mp4", START)
+    project.annotate_video("square.mp4", "wander", [Action(10, 30, track=track)])
+    (action,) = project.watched("wander")[0].actions
+    assert action.track == track.id
+    assert project.action_boxes(action) == track.boxes()[10:30]
+    assert action.box == pytest.approx(hull(TRUTH[10:30]), abs=3)
+
+    version = project.status().version
+    track.set_box(20, (0, 0, 28, 28))
+
+    assert project.watched("wander")[0].actions[0].box[:2] == (0, 0)
+    assert project.status().version > version
+
+
+def test_an_action_needs_a_track_that_covers_it(project):
+    part = project.track("square.mp4", START, frames=(0, 20))
+    for video, track, error in [
+        ("square.mp4", part, OutsideVideo),
+        ("clip-00.mp4", part, InvalidArgument),
+        ("square.mp4", 99, NotFound),
+    ]:
+        with pytest.raises(error, match="rack"):
+            project.annotate_video(video, "wander", [Action(10, 30, track=track)])
+    assert project.annotations() == []
