@@ -9,7 +9,7 @@ import typer
 from nextclip.cli.options import AnnotatorOption, JsonOption, LabelFilter, ProjectOption, ServerOption, reach
 from nextclip.cli.output import counted, note, print_json, say, working
 from nextclip.model.errors import InvalidArgument
-from nextclip.model.exchange import EXPORT_FORMATS, IMPORT_FORMATS, Exported, ImportReport
+from nextclip.model.exchange import EXPORT_FORMATS, IMPORT_FORMATS, USEFUL_SCORE, Exported, ImportReport
 
 _MOST_SHOWN = 20
 
@@ -132,7 +132,8 @@ def export(
         typer.Option(help="Any of labels, tracks and detections, with commas.", show_default="labels,tracks"),
     ] = "",
     min_score: Annotated[
-        float | None, typer.Option(help="Leave out weaker detections and suggestions.", show_default="0.3")
+        float | None,
+        typer.Option(help="Leave out weaker detections and suggestions.", show_default=str(USEFUL_SCORE)),
     ] = None,
     partial: Annotated[
         bool, typer.Option("--partial", help="Write partly watched videos, though the format cannot say so.")

@@ -25,15 +25,19 @@ def gateway() -> None:
     """Answer gRPC and serve the page for a cluster. Run any number."""
     from nextclip.api.observing import observing
     from nextclip.api.server import GrpcServer
+    from nextclip.platforms.service import Platforms
     from nextclip.web.server import HttpServer
 
     with _role("gateway") as (projects, stopping), contextlib.ExitStack() as running:
         metrics = running.enter_context(observing(projects))
         server = GrpcServer(projects)
-        page = HttpServer(projects)
+        platforms = Platforms(projects)
+        running.callback(platforms.stop)
+        page = HttpServer(projects, [platforms.router])
         running.callback(page.stop)
         server.start()
         page.start()
+        platforms.start()
         server.mark_ready()
         _log.info("Ready.", extra={"grpc": server.address, "page": page.url, "metrics": metrics})
         stopping.wait()

@@ -118,6 +118,7 @@ def _run(settings: "Settings", prepare: Callable[[Project], Sequence[str]]) -> N
     from nextclip.api.server import GrpcServer
     from nextclip.cli.watched_indexing import WatchedBackend
     from nextclip.operations.projects import Projects
+    from nextclip.platforms.service import Platforms
     from nextclip.web.server import HttpServer
 
     with contextlib.ExitStack() as running, contextlib.suppress(KeyboardInterrupt):
@@ -126,7 +127,9 @@ def _run(settings: "Settings", prepare: Callable[[Project], Sequence[str]]) -> N
         workspace = projects.open()
         server = GrpcServer(projects)
         running.callback(server.stop)
-        page = HttpServer(projects)
+        platforms = Platforms(projects)
+        running.callback(platforms.stop)
+        page = HttpServer(projects, [platforms.router])
         running.callback(page.stop)
         page.indexing.progress = Progress("Starting", 0, 1)
         with working("Starting the workers"):
@@ -135,6 +138,7 @@ def _run(settings: "Settings", prepare: Callable[[Project], Sequence[str]]) -> N
         signal.signal(signal.SIGTERM, signal.default_int_handler)  # Ray has put in a handler of its own
         server.start()
         page.start()
+        platforms.start(page.url)
         say(f"Open {page.url} to label.", "bold")
         opened = Project(WatchedBackend(workspace, page.indexing))
         commands = prepare(opened)

@@ -6,7 +6,8 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Literal
 
-from nextclip.client.calls import Calls, or_new, video_reference
+from nextclip.client.calls import or_new, video_reference
+from nextclip.client.links import LinkCalls
 from nextclip.media.files import StrPath, absolute
 from nextclip.model import exchange
 from nextclip.model.errors import InvalidArgument, NotFound
@@ -14,7 +15,7 @@ from nextclip.model.exchange import Exported, ImportOptions, ImportReport
 from nextclip.model.limits import check_count
 
 
-class ExchangeCalls(Calls):
+class ExchangeCalls(LinkCalls):
     def import_labels(
         self,
         path: StrPath,
@@ -35,12 +36,12 @@ class ExchangeCalls(Calls):
         annotator: str = "",
     ) -> ImportReport:
         """Store all that is new in a file, zip or folder of labels, or nothing. See `ImportOptions`."""
-        names = _read(label_map).decode(errors="replace") if label_map else ""
+        names = read_whole(label_map).decode(errors="replace") if label_map else ""
         options = ImportOptions(
             format, label, video_reference(video), negatives, boxes or "", unit or "", fps, offset, picture,
             names, detections, again, annotator, dry_run,
         )  # fmt: skip
-        request = exchange.ImportRequest(absolute(path).as_posix(), _read(path), options=options)
+        request = exchange.ImportRequest(absolute(path).as_posix(), read_whole(path), options=options)
         if len(request.content) > exchange.LARGEST_PART:
             with tempfile.TemporaryDirectory() as scratch:
                 Path(scratch, "labels").write_bytes(request.content)
@@ -101,6 +102,14 @@ class ExchangeCalls(Calls):
             write_whole(output, file.content)
         return file
 
+    def save_detector(self, output: StrPath, labels: str | Iterable[str] = ()) -> tuple[str, ...]:
+        """Write one file for `nextclip.Detector`: of these labels, or all with an example. Returns them."""
+        file = self._backend.call(
+            exchange.SaveDetectorRequest((labels,) if isinstance(labels, str) else tuple(labels))
+        )
+        write_whole(output, self._download(file.download) if file.download else file.content)
+        return file.labels
+
     def _download(self, download: str) -> bytes:
         content = bytearray()
         while True:
@@ -120,7 +129,7 @@ def write_whole(path: StrPath, content: bytes) -> None:
         raise InvalidArgument(f"Cannot write {path} ({error.strerror}).") from None
 
 
-def _read(given: StrPath) -> bytes:
+def read_whole(given: StrPath) -> bytes:
     """A file's content, or a folder's label files as an archive."""
     path = absolute(given)
     try:

@@ -19,6 +19,8 @@ from nextclip.model.errors import InvalidArgument
 from nextclip.model.exchange import MOST_IMPORTED_ROWS
 from nextclip.model.limits import check_count
 
+FORMULA = ("=", "+", "-", "@", "\t", "\r")
+"""A spreadsheet runs a cell that starts with one of these."""
 _SEPARATORS = ",;\t| "
 _TITLE_LINES = 50
 _MOST_COLUMNS = 1000

@@ -36,7 +36,7 @@ class Ticks:
         self.video, self.rate, self.start, self.end = video, rate, start, end
         seconds = np.array(proxy_times(video.timeline, start, end)) / 1000 if cut else video.seconds
         times = np.arange(max(math.ceil((seconds[-1] - _SEEK) * rate), 1)) / rate + _SEEK
-        self.shown: Ints = start + np.searchsorted(seconds[1:-1], times, "right")
+        self.shown: Ints = start + np.searchsorted(seconds[1:-1], times + 1e-9, "right")
         """The frame on screen at each tick."""
 
     @staticmethod
@@ -82,6 +82,10 @@ class Config:
     """The names of the two tools; empty for one that it lacks."""
     timeline_labels: tuple[str, ...] = ()
     rectangle_labels: tuple[str, ...] = ()
+    keys: tuple[str, ...] = ()
+    """Every key of a task's data that it shows. A task must have them all."""
+    objects: int = 1
+    """How many things it shows from a task's data, the video included."""
 
     @property
     def labels(self) -> tuple[str, ...]:
@@ -91,7 +95,8 @@ class Config:
     @staticmethod
     def parse(xml: str) -> "Config":
         tags: dict[str, Any] = {}
-        for element in parse_xml(xml).iter():
+        elements = list(parse_xml(xml).iter())
+        for element in elements:
             element.attrib = {name.lower(): value for name, value in element.attrib.items()}
             tags.setdefault(element.tag.lower(), element)
         if "video" not in tags or not {"timelinelabels", "videorectangle"} & tags.keys():
@@ -123,6 +128,8 @@ class Config:
             name("videorectangle"),
             labels("timelinelabels"),
             labels("labels") if "videorectangle" in tags else (),
+            tuple(re.findall(r"\$([A-Za-z_]\w*)", xml)),
+            sum("name" in tag.attrib and "$" in tag.get("value", "") for tag in elements),
         )
 
     def rate_for(self, data: Json) -> float:

@@ -57,7 +57,7 @@ class Library:
         if video := self.videos.get(self._exact.get(reference, reference)):
             self._claim(video, reference, None)
             return video
-        path = _folded(_path_in(reference))
+        path = _folded(path_in(reference))
         names, endings = self._indexes
         parts = path.split("/")
         attempts: list[tuple[dict[str, set[str]], str, str | None]] = [(names, path, None)]
@@ -103,7 +103,8 @@ def without_ending(name: str) -> str:
     return stem if stem and ending.lower() in VIDEO_ENDINGS else name
 
 
-def _path_in(reference: str) -> str:
+def path_in(reference: str) -> str:
+    """Without an address's host and query, which may hold a signature."""
     if re.match(r"\w+://[^\[\]/]*/|/data/", reference):
         address = urlsplit(reference)
         reference = parse_qs(address.query).get("d", [unquote(address.path)])[0]  # ?d= is a local file

@@ -4,7 +4,17 @@ import contextlib
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
-from nextclip.formats import activitynet, ava, cvat_reading, cvat_writing, label_studio, mot, tables, vatic
+from nextclip.formats import (
+    activitynet,
+    ava,
+    cvat_reading,
+    cvat_writing,
+    label_studio,
+    mot,
+    table_reading,
+    table_writing,
+    vatic,
+)
 from nextclip.formats.cells import first_row
 from nextclip.formats.documents import Document
 from nextclip.formats.findings import Findings
@@ -13,8 +23,8 @@ from nextclip.formats.sheets import Sheet
 from nextclip.model.errors import InvalidArgument
 
 READERS: dict[str, Callable[[Document, Findings], None]] = {
-    "csv": tables.read_csv,
-    "parquet": tables.read_parquet,
+    "csv": table_reading.read_csv,
+    "parquet": table_reading.read_parquet,
     "activitynet": activitynet.read,
     "label-studio": label_studio.read,
     "cvat": cvat_reading.read,
@@ -44,8 +54,10 @@ def _vatic_files(sheet: Sheet) -> dict[str, bytes]:
 
 
 WRITERS = {
-    "csv": Writer(tables.write_csv, "csv", "text/csv", says_watched=True),
-    "parquet": Writer(tables.write_parquet, "parquet", "application/vnd.apache.parquet", says_watched=True),
+    "csv": Writer(table_writing.write_csv, "csv", "text/csv", says_watched=True),
+    "parquet": Writer(
+        table_writing.write_parquet, "parquet", "application/vnd.apache.parquet", says_watched=True
+    ),
     "activitynet": Writer(activitynet.write, "json", "application/json", ("labels", "detections")),
     "label-studio": Writer(label_studio.write, "json", "application/json", batches=True),
     "cvat": Writer(cvat_writing.write, "xml", "application/xml", files=cvat_writing.files, batches=True),
@@ -74,7 +86,7 @@ def format_of(document: Document) -> str | None:
             return "label-studio" if tasks else "activitynet"
     if start == "<":
         return "cvat"
-    if (header := tables.find_header(document.text)) and not header[2][0].lower().startswith("frame"):
+    if (header := table_reading.find_header(document.text)) and not header[2][0].lower().startswith("frame"):
         return "csv"
     shapes = {"vatic": vatic.fits, "ava": ava.fits, "mot": mot.fits}
     row = first_row(

@@ -10,6 +10,8 @@ LARGEST_LABEL_FILE = 512 * 2**20
 """Bytes in a file to import, and in all the files of an archive once unpacked."""
 MOST_ARCHIVED_FILES = 100_000
 MOST_IMPORTED_ROWS = 10_000_000
+USEFUL_SCORE = 0.2
+"""Detections and suggestions below this are not written, unless another least score is given."""
 LARGEST_PART = 16 * 2**20
 """A larger file does not travel in one message."""
 
@@ -116,3 +118,15 @@ class Part:
 class DownloadRequest(Request[Part], handler="exporting:download", role="annotator"):
     download: str
     offset: int = 0
+
+
+@dataclass(frozen=True)
+class DetectorFile:
+    labels: tuple[str, ...]
+    content: bytes = field(repr=False)
+    download: str
+
+
+@dataclass(frozen=True)
+class SaveDetectorRequest(Request[DetectorFile], handler="saving:save_detector"):
+    labels: tuple[str, ...] = ()

@@ -14,31 +14,34 @@ from nextclip.model.errors import InvalidArgument, NotFound, NotReady
 from nextclip.model.exchange import (
     EXPORT_FORMATS,
     LARGEST_PART,
+    USEFUL_SCORE,
     DownloadRequest,
     Exported,
     ExportRequest,
     Part,
 )
 from nextclip.model.requests import DetectRequest, SelectRequest
-from nextclip.model.values import Task
 from nextclip.operations.dispatch import perform
-from nextclip.operations.importing import check_choice, footage, library_of, worded
+from nextclip.operations.importing import check_choice, footage_of, library_of, worded
 from nextclip.operations.listing import known_label
 from nextclip.operations.track_paths import boxes_of
 from nextclip.operations.workspace import Workspace
-from nextclip.store import annotations, links, sources, tracks, versions
+from nextclip.store import annotations, links, sources, tasks, tracks, versions
 
-USEFUL_SCORE = 0.3
-"""Detections below this are left out unless another least score is given."""
 _CONTENTS = ("labels", "tracks", "detections")
 
 
 def export(workspace: Workspace, request: ExportRequest) -> Exported:
-    """As `write_file`, but a file too large for a message is kept for `download`."""
     file = write_file(workspace, request)
-    if len(file.content) <= LARGEST_PART:
-        return file
-    return replace(file, content=b"", download=workspace.folder.uploads.receive([file.content]))
+    content, kept = sendable(workspace, file.content)
+    return replace(file, content=content, download=kept)
+
+
+def sendable(workspace: Workspace, content: bytes) -> tuple[bytes, str]:
+    """The content or, if it is too large for a message, the id to `download` it by."""
+    return (
+        (content, "") if len(content) <= LARGEST_PART else (b"", workspace.folder.uploads.receive([content]))
+    )
 
 
 def download(workspace: Workspace, request: DownloadRequest) -> Part:
@@ -161,22 +164,18 @@ def _next_clips(workspace: Workspace, request: ExportRequest, writer: Writer) ->
         raise InvalidArgument("The next clips can be exported as cvat or label-studio.")
     with workspace.database.read() as db:
         labels = (request.label,) if request.label else tuple(versions.label_names(db))
-    tasks = perform(
-        workspace, SelectRequest(labels, request.next, annotator=links.BATCH, request_id=request.request_id)
-    ).tasks
+    selecting = SelectRequest(labels, request.next, annotator=links.BATCH, request_id=request.request_id)
+    chosen = [task.id for task in perform(workspace, selecting).tasks]
     with workspace.database.write() as db:
-        links.hold(db, [task.id for task in tasks])
-        return [sheet_of(workspace, db, task, request.min_score) for task in tasks]
+        links.hold(db, chosen)
+        return [sheet_of(workspace, db, task_id, request.min_score) for task_id in chosen]
 
 
-def sheet_of(workspace: Workspace, db: Connection, task: Task, min_score: float | None = None) -> Sheet:
+def sheet_of(workspace: Workspace, db: Connection, task_id: str, min_score: float | None = None) -> Sheet:
     """Each weak suggestion costs its annotator a deletion, so only the likely ones are sent."""
-    likely = [
-        found
-        for found in task.suggestions
-        if found.score >= (USEFUL_SCORE if min_score is None else min_score)
-    ]
-    video = footage(workspace, db, task.video)
+    stored, least = tasks.get(db, task_id), USEFUL_SCORE if min_score is None else min_score
+    task, likely = stored.task, [found for found in stored.task.suggestions if found.score >= least]
+    video = footage_of(workspace, sources.find(db, stored.video_id), task.video)
     return Sheet(
         video, task.start_frame, task.end_frame, detections=likely, asked=task.labels, reason=task.reason
     )

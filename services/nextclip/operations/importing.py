@@ -25,7 +25,7 @@ from nextclip.model.exchange import (
 from nextclip.model.limits import check_count, check_name
 from nextclip.operations.importing_tracks import store_tracks
 from nextclip.operations.workspace import Workspace
-from nextclip.store import imports, links, rankings, sources, versions, videos
+from nextclip.store import imports, links, rankings, versions, videos
 from nextclip.store.imports import Encoded, Standing
 from nextclip.store.videos import VideoRow
 
@@ -52,11 +52,6 @@ def check_choice(what: str, value: str, choices: Sequence[str]) -> None:
 
 def footage_of(workspace: Workspace, row: VideoRow, name: str) -> Footage:
     return Footage(row, name, workspace.folder.streams.timeline)
-
-
-def footage(workspace: Workspace, db: Connection, reference: str) -> Footage:
-    row = sources.find(db, reference)
-    return footage_of(workspace, row, sources.name_of(db, row.id))
 
 
 def library_of(workspace: Workspace, db: Connection) -> Library:

@@ -1,6 +1,7 @@
 """Keeps the list of links to labelling platforms. `nextclip.platforms` does the talking."""
 
 import re
+from dataclasses import replace
 
 from nextclip.model.calls import Done
 from nextclip.model.errors import InvalidArgument, NotFound
@@ -19,7 +20,7 @@ from nextclip.store import links
 _USUAL_AHEAD = 3
 
 
-def check_url(url: str) -> str:
+def _check_url(url: str) -> str:
     if not re.fullmatch(r"https?://[\w.:\[\]-]+(/[\w./~%-]*)?", url.strip()):
         # It is not quoted, as it may hold a password.
         raise InvalidArgument(
@@ -28,13 +29,14 @@ def check_url(url: str) -> str:
     return url.strip().rstrip("/")
 
 
-def check_token(token: str) -> str:
+def _check_token(token: str) -> str:
     if not re.fullmatch(r"[!-~]{1,4000}", token.strip()):
         raise InvalidArgument("The platform's token is missing, or holds spaces or other stray characters.")
     return token.strip()
 
 
-def create_link(workspace: Workspace, request: CreateLinkRequest) -> OneLink:
+def check_link(request: CreateLinkRequest) -> CreateLinkRequest:
+    """The request, tidied."""
     if request.platform not in PLATFORMS:
         raise InvalidArgument(
             f"There is no platform {request.platform!r}. The choices are {', '.join(PLATFORMS)}."
@@ -42,12 +44,20 @@ def create_link(workspace: Workspace, request: CreateLinkRequest) -> OneLink:
     if request.ahead < 0 or not 0 < request.remote_project < 2**31:
         raise InvalidArgument("The platform's project and the count of waiting tasks are numbers from 1 up.")
     check_count(request.ahead, MOST_TASKS, "waiting tasks")
-    check_count(len([*map(check_label, request.labels)]), MOST_LABELS, "labels")
-    check_token(request.token)
-    if request.callback:
-        check_url(request.callback)
+    check_count(len(request.labels), MOST_LABELS, "labels")
+    return replace(
+        request,
+        url=_check_url(request.url),
+        token=_check_token(request.token),
+        labels=tuple(map(check_label, request.labels)),
+        ahead=request.ahead or _USUAL_AHEAD,
+        callback=request.callback and _check_url(request.callback),
+    )
+
+
+def create_link(workspace: Workspace, request: CreateLinkRequest) -> OneLink:
     with workspace.database.write() as db:
-        link_id = links.save(db, request, check_url(request.url), request.ahead or _USUAL_AHEAD)
+        link_id = links.save(db, check_link(request))
         return OneLink(next(link for link in links.described(db) if link.id == link_id))
 
 

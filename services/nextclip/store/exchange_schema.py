@@ -23,8 +23,6 @@ links = Table(
     Column("ahead", Integer, nullable=False),
     Column("callback", Text, nullable=False),
     Column("active", Boolean, nullable=False),
-    Column("holder", Text, nullable=False),  # the process that is syncing it
-    Column("hold_time", Double, nullable=False),  # until when
     Column("sync_time", Double),
     Column("problem", Text, nullable=False),
 )

@@ -44,20 +44,20 @@ class LinkedTask:
     problem: str = ""
 
 
-def save(db: Connection, request: CreateLinkRequest, url: str, ahead: int) -> int:
+def save(db: Connection, request: CreateLinkRequest) -> int:
     """Linking a project again changes its link, and keeps what is known of its tasks."""
-    which = {"platform": request.platform, "url": url, "remote_project": request.remote_project}
+    which = {"platform": request.platform, "url": request.url, "remote_project": request.remote_project}
     values = {
-        "token": request.token.strip(),
+        "token": request.token,
         "labels": list(request.labels),
-        "ahead": ahead,
+        "ahead": request.ahead,
         "callback": request.callback,
         "active": True,
         "problem": "",
         "sync_time": None,
     }
     link_id = db.scalar(update(links).filter_by(**which).values(values).returning(links.c.id))
-    new = {**which, **values, "secret": secrets.token_urlsafe(24), "holder": "", "hold_time": 0}
+    new = {**which, **values, "secret": secrets.token_urlsafe(24)}
     return int(link_id or db.execute(insert(links).returning(links.c.id), new).scalar_one())
 
 
@@ -93,17 +93,9 @@ def deactivate(db: Connection, link_id: int) -> bool:
     return db.execute(update(links).where(links.c.id == link_id).values(active=False, token="")).rowcount > 0
 
 
-def claim(db: Connection, link_id: int, holder: str, seconds: float) -> bool:
-    """One process at a time syncs a link. Its claim runs out unless it is made again."""
-    free = (links.c.holder == holder) | (links.c.hold_time < time.time())
-    claiming = update(links).where(links.c.id == link_id, links.c.active, free)
-    return db.execute(claiming.values(holder=holder, hold_time=time.time() + seconds)).rowcount > 0
-
-
-def finish(db: Connection, link_id: int, holder: str, problem: str) -> None:
+def finish(db: Connection, link_id: int, problem: str) -> None:
     synced = {} if problem else {"sync_time": time.time()}
-    own = update(links).where(links.c.id == link_id, links.c.holder == holder)
-    db.execute(own.values(hold_time=0, problem=problem, **synced))
+    db.execute(update(links).where(links.c.id == link_id).values(problem=problem, **synced))
 
 
 def tasks_of(db: Connection, link_id: int) -> list[LinkedTask]:

@@ -153,6 +153,24 @@ class DownloadResponse(_message.Message):
     size: int
     def __init__(self, content: _Optional[bytes] = ..., size: _Optional[int] = ...) -> None: ...
 
+class SaveDetectorRequest(_message.Message):
+    __slots__ = ("project", "labels")
+    PROJECT_FIELD_NUMBER: _ClassVar[int]
+    LABELS_FIELD_NUMBER: _ClassVar[int]
+    project: str
+    labels: _containers.RepeatedScalarFieldContainer[str]
+    def __init__(self, project: _Optional[str] = ..., labels: _Optional[_Iterable[str]] = ...) -> None: ...
+
+class SaveDetectorResponse(_message.Message):
+    __slots__ = ("labels", "content", "download")
+    LABELS_FIELD_NUMBER: _ClassVar[int]
+    CONTENT_FIELD_NUMBER: _ClassVar[int]
+    DOWNLOAD_FIELD_NUMBER: _ClassVar[int]
+    labels: _containers.RepeatedScalarFieldContainer[str]
+    content: bytes
+    download: str
+    def __init__(self, labels: _Optional[_Iterable[str]] = ..., content: _Optional[bytes] = ..., download: _Optional[str] = ...) -> None: ...
+
 class Link(_message.Message):
     __slots__ = ("id", "platform", "url", "remote_project", "labels", "ahead", "waiting", "answered", "skipped", "sync_time", "problem")
     ID_FIELD_NUMBER: _ClassVar[int]

@@ -23,8 +23,6 @@ def upgrade() -> None:
         sa.Column("ahead", sa.Integer, nullable=False),
         sa.Column("callback", sa.Text, nullable=False),
         sa.Column("active", sa.Boolean, nullable=False),
-        sa.Column("holder", sa.Text, nullable=False),
-        sa.Column("hold_time", sa.Double, nullable=False),
         sa.Column("sync_time", sa.Double),
         sa.Column("problem", sa.Text, nullable=False),
     )

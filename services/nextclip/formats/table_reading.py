@@ -1,33 +1,23 @@
-"""CSV and Parquet: a row for each action, negative, key frame and detection."""
+"""Reads CSV and Parquet: a row for each action, negative, key frame and detection."""
 
-import csv
-import io
 import math
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.parquet as pq
 
 from al_core.arrays import Floats, Ints
-from nextclip.formats.cells import Grid, first_row, plain, read_grid
+from nextclip.formats.cells import FORMULA, Grid, first_row, read_grid
 from nextclip.formats.documents import Document
 from nextclip.formats.findings import Findings, Spans, check_boxes
 from nextclip.formats.paths import Path, Point
-from nextclip.formats.sheets import Sheet
 from nextclip.model.errors import InvalidArgument
 from nextclip.model.exchange import LARGEST_LABEL_FILE, MOST_IMPORTED_ROWS
 from nextclip.model.limits import check_count
 from nextclip.model.values import Box
 
-_SCHEMA = pa.schema(
-    [(name, pa.string()) for name in ("video", "label")]
-    + [(name, pa.int32()) for name in ("start_frame", "end_frame")]
-    + [(name, pa.float64()) for name in "xywh"]
-    + [(name, pa.int32()) for name in ("watched_start", "watched_end", "track")]
-    + [("score", pa.float64())]
-)
 _SECONDS = ("seconds", "second", "secs", "sec", "s", "time", "mmss", "hhmmss")
 _ENDS = {"start": ("start", "begin", "from"), "end": ("end", "stop", "to")}
 # A heading counts without its case, spaces and punctuation. An earlier spelling wins over a later one.
@@ -49,7 +39,6 @@ _SPELLINGS = {
     "track": ["track", "trackid"],
     "score": ["score"],
 }
-_FORMULA = ("=", "+", "-", "@", "\t", "\r")
 
 
 def _columns(headings: Sequence[str], strict: bool = False) -> dict[str, int]:
@@ -152,7 +141,7 @@ def _read(grid: Grid, document: Document, findings: Findings, quoted: bool) -> N
 
 
 def _unguarded(text: str) -> str:
-    return text[1:] if text.startswith("'") and text.lstrip("'").startswith(_FORMULA) else text
+    return text[1:] if text.startswith("'") and text.lstrip("'").startswith(FORMULA) else text
 
 
 def _spans(grid: Grid, columns: dict[str, int], video: Ints, findings: Findings) -> tuple[Floats, Floats]:
@@ -218,65 +207,3 @@ def _add_tracks(grid: Grid, columns: dict[str, int], rows: Spans, findings: Find
     for (video, label, _, start, end), points in tracks.items():
         path = Path(findings.labels[label], sorted(points.values()), (start, end), "track", complete=True)
         findings.add_paths(video, [path], grid.place(0))
-
-
-def _rows(sheets: Sequence[Sheet]) -> Iterator[tuple[object, ...]]:
-    none, tracks = (None,) * 4, 0
-    for sheet in sheets:
-        name = sheet.video.name
-        for label, viewing in sheet.viewings:
-            whole = (viewing.start, viewing.end) == (0, sheet.video.row.frames)
-            rest = (*(none[:2] if whole else (viewing.start, viewing.end)), None, None)
-            for action in viewing.actions:
-                yield name, label, action.start_frame, action.end_frame, *(action.box or none), *rest
-            if not viewing.actions:
-                yield name, label, None, None, *none, *rest
-        for track in sheet.tracks:
-            tracks += 1
-            span = (
-                none[:2]
-                if (track.start, track.end) == (0, sheet.video.row.frames)
-                else (track.start, track.end)
-            )
-            for frame, box in (
-                (p[:2] for p in track.points) if track.every_frame else track.key_frames.items()
-            ):
-                yield name, track.label, frame, frame + 1, *(box or none), *span, tracks, None
-        for found in sheet.detections:
-            yield (
-                name,
-                found.label,
-                found.start_frame,
-                found.end_frame,
-                *(found.box or none),
-                *none[:3],
-                found.score,
-            )
-
-
-def _kept(sheets: Sequence[Sheet]) -> list[int]:
-    """The last two columns appear only when they are used."""
-    tracks, scores = any(sheet.tracks for sheet in sheets), any(sheet.detections for sheet in sheets)
-    return [*range(10), *[10] * tracks, *[11] * scores]
-
-
-def write_csv(sheets: Sequence[Sheet]) -> bytes:
-    file, kept = io.StringIO(), _kept(sheets)
-    writer = csv.writer(file, lineterminator="\n")
-    writer.writerow(_SCHEMA.names[at] for at in kept)
-    writer.writerows([_cell(row[at]) for at in kept] for row in _rows(sheets))
-    return file.getvalue().encode()
-
-
-def _cell(value: object) -> object:
-    """A spreadsheet would run text that starts like a formula. A leading apostrophe keeps it text."""
-    if isinstance(value, str):
-        return f"'{value}" if value.lstrip("'").startswith(_FORMULA) else value
-    return plain(value) if isinstance(value, float) else value
-
-
-def write_parquet(sheets: Sequence[Sheet]) -> bytes:
-    columns = list(zip(*_rows(sheets), strict=True)) or [()] * len(_SCHEMA)
-    file = io.BytesIO()
-    pq.write_table(pa.table(columns, schema=_SCHEMA).select(_kept(sheets)), file)
-    return file.getvalue()

@@ -1,0 +1,140 @@
+"""Runs a saved detector on any video, with no project."""
+
+import itertools
+import os
+import tempfile
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
+from pathlib import Path
+
+from nextclip.client.exchange import read_whole
+from nextclip.media.files import StrPath, VideoFile, absolute, find_videos
+from nextclip.model.errors import InvalidArgument, NotFound, NotReady, UnreadableVideo, did_you_mean
+from nextclip.model.exchange import USEFUL_SCORE
+from nextclip.model.values import Detection, Progress
+
+
+@dataclass(frozen=True)
+class Searched:
+    video: str
+    """Its path under the folder that was given, or its file name."""
+    path: Path
+    detections: tuple[Detection, ...]
+    problem: str = ""
+    """Why it could not be searched, if so."""
+
+
+class Detector:
+    """What `project.save_detector` wrote. Safe to share between threads."""
+
+    def __init__(self, path: StrPath, model: str | None = None, workers: int | None = None) -> None:
+        """`model` says where the appearance model is now, if the saved name or folder no longer does."""
+        from nextclip.client.progress_bars import progress_bars
+        from nextclip.formats import detector_file
+        from nextclip.media.appearance_model import full_name, load_model
+        from nextclip.model.settings import load_settings
+        from nextclip.store.streams import steps_stream
+
+        self._saved = detector_file.read(read_whole(path), str(path))
+        self._workers = load_settings(workers=workers).workers
+        with progress_bars(True) as show:
+            self._model = load_model(full_name(model or self._saved.model), show)
+        if steps_stream(self._model.fingerprint if self._model else None) != self._saved.steps:
+            raise NotReady(
+                f"{path} was trained on other features than {model or self._saved.model} gives here. "
+                f"Give the model that it was trained with ({self._saved.model}), or save it again."
+            )
+
+    @property
+    def labels(self) -> tuple[str, ...]:
+        return tuple(self._saved.by_label)
+
+    def detect(self, video: StrPath, label: str = "", *, min_score: float = 0.0) -> list[Detection]:
+        """The candidates for one label or all, best first, as the project would have found them."""
+        path = absolute(video)
+        try:
+            return self._detect(
+                VideoFile.at(path, path.name).path, self._chosen(label), min_score, self._workers
+            )
+        except UnreadableVideo as error:
+            raise UnreadableVideo(f"Cannot search {video}: {error}.") from None
+
+    def search(
+        self,
+        paths: StrPath | Iterable[StrPath],
+        label: str = "",
+        *,
+        min_score: float = USEFUL_SCORE,
+        draw: StrPath | None = None,
+        on_progress: Callable[[Progress], None] = lambda _: None,
+    ) -> Iterator[Searched]:
+        """Each video in these files and folders, in order. One that cannot be read stops no other.
+
+        With `draw`, each is also written under that folder, with its detections drawn on.
+        """
+        files, problems = find_videos([paths] if isinstance(paths, str | os.PathLike) else paths)
+        labels, targets = self._chosen(label), _targets(files, absolute(draw)) if draw else {}
+        threads = max(self._workers // max(len(files), 1), 1)
+
+        def work(file: VideoFile) -> Searched:
+            try:
+                found = self._detect(file.path, labels, min_score, threads)
+                if draw:
+                    self._draw(file.path, found, targets[file.path])
+            except UnreadableVideo as error:
+                return Searched(file.name, file.path, (), str(error))
+            return Searched(file.name, file.path, tuple(found))
+
+        yield from (Searched(Path(file.path).name, Path(file.path), (), file.reason) for file in problems)
+        pool = ThreadPoolExecutor(self._workers)
+        try:
+            on_progress(Progress("Searching", 0, len(files)))
+            for done, searched in enumerate(pool.map(work, files), 1):
+                on_progress(Progress("Searching", done, len(files)))
+                yield searched
+        finally:
+            pool.shutdown(cancel_futures=True)
+
+    def _chosen(self, label: str) -> tuple[str, ...]:
+        if label and label not in self.labels:
+            hint = did_you_mean(label, self.labels) or f" It has {', '.join(self.labels)}."
+            raise NotFound(f"The detector has no label {label!r}.{hint}")
+        return (label,) if label else self.labels
+
+    def _detect(self, path: Path, labels: Iterable[str], min_score: float, threads: int) -> list[Detection]:
+        from nextclip.coordinator.detectors import to_detections
+        from nextclip.media.analysis import step_features
+
+        features, timeline = step_features(
+            path, self._model.embedder(self._workers) if self._model else None, threads=threads
+        )
+        found = [
+            d
+            for label in labels
+            for d in to_detections(self._saved.by_label[label].detect(features), label, timeline)
+        ]
+        return sorted((d for d in found if d.score >= min_score), key=lambda d: -d.score)
+
+    def _draw(self, source: Path, found: list[Detection], target: Path) -> None:
+        from nextclip.media.drawing import draw
+
+        try:
+            target.parent.mkdir(parents=True, exist_ok=True)
+            with tempfile.TemporaryDirectory(dir=target.parent, prefix=".") as scratch:
+                draw(source, found, self.labels, Path(scratch, "video"))
+                Path(scratch, "video").replace(target)
+        except OSError as error:
+            raise InvalidArgument(f"Cannot write {target} ({error.strerror}).") from None
+
+
+def _targets(files: list[VideoFile], folder: Path) -> dict[Path, Path]:
+    """Where each drawing goes. Its name sets it apart from any video that was recorded."""
+    targets: dict[Path, Path] = {}
+    taken = {file.path for file in files}
+    for file in files:
+        stem = (folder / file.name).with_suffix("")
+        names = (stem.with_name(f"{stem.name}.detections{f'-{n}' * (n > 1)}.mp4") for n in itertools.count(1))
+        targets[file.path] = next(name for name in names if name not in taken)
+        taken.add(targets[file.path])
+    return targets

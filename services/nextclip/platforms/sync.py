@@ -1,0 +1,234 @@
+"""One pass over a link: learn from what has changed on the platform, then top up its waiting tasks.
+
+Each step is committed by itself, and a pass starts from what the platform lists. So one that fails
+anywhere loses nothing, and the next makes nothing twice.
+"""
+
+import contextlib
+import functools
+import json
+import logging
+import tempfile
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+from pathlib import Path
+
+from sqlalchemy import Connection
+
+from nextclip.formats.library import Library
+from nextclip.formats.sheets import Sheet
+from nextclip.media.previews import write_proxy
+from nextclip.model.errors import (
+    InvalidArgument,
+    NextclipError,
+    NotReady,
+    Unavailable,
+    UnreadableVideo,
+    did_you_mean,
+)
+from nextclip.model.limits import MOST_ACTIONS, check_count, check_label, check_name
+from nextclip.model.requests import SelectRequest
+from nextclip.model.watching import Viewing
+from nextclip.operations.dispatch import perform
+from nextclip.operations.exporting import sheet_of
+from nextclip.operations.importing import library_of
+from nextclip.operations.workspace import Workspace
+from nextclip.platforms.cvat import Cvat
+from nextclip.platforms.label_studio import LabelStudio
+from nextclip.platforms.platform import Answer, Platform
+from nextclip.store import annotations, imports, links, rankings, tasks, versions
+from nextclip.store.links import LinkedTask, StoredLink
+
+_log = logging.getLogger(__name__)
+PLATFORMS: dict[str, Callable[[str, str, int], LabelStudio | Cvat]] = {
+    "label-studio": LabelStudio,
+    "cvat": Cvat,
+}
+
+
+def chosen_labels(wanted: list[str], offered: tuple[str, ...]) -> tuple[str, ...]:
+    for label in wanted:
+        if label not in offered:
+            raise InvalidArgument(
+                f"The platform's project has no label {label!r}.{did_you_mean(label, offered)}"
+            )
+    if not offered:
+        raise InvalidArgument("The platform's project has no label to look for. Add one there.")
+    return tuple(wanted) or offered
+
+
+def sync_all(workspace: Workspace) -> list[str | None]:
+    with workspace.database.read() as db:
+        active = links.active(db)
+    return [sync(workspace, link) for link in active]
+
+
+def sync(workspace: Workspace, link: StoredLink) -> str | None:
+    """Returns what went wrong, "" if nothing did, or None if another process is syncing the link."""
+    lock = workspace.database.lock(f"link-{link.id}")
+    if not lock.try_acquire():
+        return None
+    with contextlib.ExitStack() as held:
+        held.callback(lock.release)
+        platform = PLATFORMS[link.platform](link.url, link.token, link.remote_project)
+        held.callback(platform.close)
+        try:
+            _Pass(workspace, link, platform).run()
+            problem = ""
+        except NextclipError as error:
+            problem = str(error)
+        except Exception as error:
+            _log.exception("The sync with %s failed.", link.url)
+            problem = f"The sync failed with {type(error).__name__}. The log has the details."
+        workspace.check_open()
+        with workspace.database.write(durable=False) as db:
+            links.finish(db, link.id, problem)
+    return problem
+
+
+class _Pass:
+    def __init__(self, workspace: Workspace, link: StoredLink, platform: Platform) -> None:
+        self._workspace, self._link, self._platform = workspace, link, platform
+        self._database = workspace.database
+
+    @contextlib.contextmanager
+    def _writing(self, durable: bool = True) -> Iterator[Connection]:
+        self._workspace.check_open()
+        with self._database.write(durable) as db:
+            if all(link.id != self._link.id for link in links.active(db)):
+                raise Unavailable("The link has ended.")
+            yield db
+
+    def run(self) -> None:
+        offered = self._platform.labels()
+        self._learn()
+        self._feed(chosen_labels(self._link.labels, offered))
+
+    @functools.cached_property
+    def _library(self) -> Library:
+        with self._database.read() as db:
+            return library_of(self._workspace, db)
+
+    def _known(self) -> list[LinkedTask]:
+        with self._database.read() as db:
+            return links.tasks_of(db, self._link.id)
+
+    def _clip(self, task_id: str) -> Sheet:
+        with self._database.read() as db:
+            return sheet_of(self._workspace, db, task_id)
+
+    def _learn(self) -> None:
+        known = self._known()
+        by_id = {task.remote_id: task for task in known if task.remote_id is not None}
+        unsent = {task.task_id: task for task in known if task.task_id and task.remote_id is None}
+        sent = {task.task_id for task in known}
+        with self._database.read() as db:
+            pool = versions.state(db).pool_version
+        listed = {entry.id: entry for entry in self._platform.listed()}
+        for entry in listed.values():
+            if entry.untouched and entry.id not in by_id and entry.task not in sent:
+                continue  # a team may have thousands of its own
+            task = by_id.get(entry.id) or replace(
+                unsent.pop(entry.task, LinkedTask(task_id=entry.task if entry.task in sent else None)),
+                remote_id=entry.id,
+            )
+            # One that could not be read may be of a video that has been added since.
+            if task.stamp != entry.stamp + f" {pool}" * bool(task.problem):
+                self._read(task, entry.stamp, pool)
+        for task in by_id.values():
+            if (
+                task.remote_id not in listed and task.state == "waiting"
+            ):  # pages shift, so it is asked for by name
+                self._read(task, "", pool)
+
+    def _read(self, task: LinkedTask, stamp: str, pool: int) -> None:
+        assert task.remote_id is not None
+        try:
+            answer = self._platform.answer(
+                task.remote_id, self._clip(task.task_id) if task.task_id else None, lambda: self._library
+            )
+            with self._writing() as db:
+                answers = task.answers if answer.actions is None else _store(db, task, answer)
+                if task.task_id and answer.state != "waiting":
+                    stored = tasks.get(db, task.task_id)
+                    tasks.end_lease(db, stored)
+                    if answer.state == "skipped":
+                        tasks.skip(db, stored)
+                if task.task_id and task.state == "skipped" and answer.state == "waiting":
+                    tasks.unskip(db, tasks.get(db, task.task_id))
+                links.put(
+                    db,
+                    self._link.id,
+                    replace(task, stamp=stamp, state=answer.state, answers=answers, problem=""),
+                )
+            self._workspace.jobs_added()
+        except Unavailable:
+            raise
+        except NextclipError as error:  # one bad task never stops the others
+            problem = f"Task {task.remote_id} was not read: {error}"
+            _log.warning("%s", problem)
+            with self._writing() as db:
+                links.put(db, self._link.id, replace(task, stamp=f"{stamp} {pool}", problem=problem))
+
+    def _feed(self, labels: tuple[str, ...]) -> None:
+        waiting = [task for task in self._known() if task.task_id and task.state == "waiting"]
+        with self._writing(durable=False) as db:
+            links.hold(db, [task.task_id for task in waiting if task.task_id])
+        if (count := self._link.ahead - sum(not task.problem for task in waiting)) > 0:
+            with contextlib.suppress(NotReady):  # no clip is left, or none is there yet
+                chosen = perform(
+                    self._workspace, SelectRequest(labels, count, annotator=self._link.platform)
+                ).tasks
+                with self._writing() as db:
+                    links.hold(db, [task.id for task in chosen])
+                    for new in (LinkedTask(task_id=task.id) for task in chosen):
+                        waiting.append(replace(new, id=links.put(db, self._link.id, new)))
+        for task in waiting:
+            if task.task_id and task.remote_id is None:
+                self._send(task, task.task_id)
+
+    def _send(self, task: LinkedTask, task_id: str) -> None:
+        clip = self._clip(task_id)
+        with tempfile.TemporaryDirectory() as scratch:
+            cut = Path(scratch, f"{task_id}.mp4")
+            try:
+                write_proxy(
+                    self._workspace.folder.video_file(clip.video.row.id),
+                    clip.video.timeline,
+                    clip.start,
+                    clip.end,
+                    cut,
+                )
+            except (NotReady, UnreadableVideo) as error:  # it is tried again, while others go ahead of it
+                task = replace(task, problem=f"{clip.video.name} cannot be sent: {error}")
+            else:
+                task = replace(task, remote_id=self._platform.send(task_id, clip, cut), problem="")
+        with self._writing() as db:
+            links.put(db, self._link.id, task)
+
+
+def _store(db: Connection, task: LinkedTask, answer: Answer) -> dict[str, list[int]]:
+    """Replaces the task's earlier answer, for the labels where it differs. Returns what now stands."""
+    standing, changed = {}, set()
+    for name, actions in (answer.actions or {}).items():
+        assert answer.video is not None
+        label, viewing = check_label(name), Viewing(*answer.watched, tuple(actions))
+        check_count(len(actions), MOST_ACTIONS, "actions in one annotation")
+        mark = imports.fingerprint(json.dumps([(a.start_frame, a.end_frame, a.box) for a in actions]))
+        if label in task.answers and task.answers[label][0] == mark:
+            standing[label] = task.answers[label]
+            continue
+        versions.create_labels(db, [label])
+        person = check_name(answer.annotator[:200], "annotator")
+        standing[label] = [
+            mark,
+            annotations.add(db, answer.video.row.id, label, viewing, person, task.task_id, False),
+        ]
+        changed.add(label)
+    for label, older in task.answers.items():
+        if standing.get(label) != older:
+            changed.add(annotations.withdraw(db, older[1]))
+    if changed:
+        versions.labels_changed(db, changed)
+        rankings.ask_for_stale(db)
+    return standing

@@ -1,0 +1,107 @@
+"""The loop against a stand-in for CVAT that is held to its schema, and the sync on a platform that fails."""
+
+import itertools
+import logging
+import threading
+
+import pytest
+
+import nextclip
+from tests.support.cvat_stand_in import TOKEN, cvat_stand_in
+from tests.support.exchange import labels_of
+
+CORNERS = [[10, 20, 40, 60], [30, 20, 60, 60], [0, 0, 1, 1]]
+SHAPES = [
+    {"type": "rectangle", "frame": frame, "points": points, "outside": frame == 50, "rotation": 0.0}
+    for frame, points in zip([30, 40, 50], CORNERS, strict=True)
+]
+TRACK = {"label_id": 3, "frame": 30, "shapes": SHAPES}
+
+
+@pytest.fixture
+def cvat():
+    with cvat_stand_in() as server:
+        yield server
+
+
+def video_of(cvat, task_id):
+    return cvat.tasks[task_id]["name"].split()[2]
+
+
+def test_the_loop_keeps_to_cvats_schema(cvat, served, folder, clips, monkeypatch):
+    monkeypatch.setattr("nextclip.operations.exporting.USEFUL_SCORE", 0)
+    project = served(folder)
+    project.annotate_video("clip-00.mp4", "bounce", clips[1]["clip-00.mp4"])
+    project.link("cvat", cvat.url, TOKEN)
+    assert project.sync() == project.sync() == [""]
+    assert len(project.annotations()) == 1  # suggestions are no answer
+    assert [shape["outside"] for shape in cvat.tasks[1]["annotations"]["tracks"][0]["shapes"]][:2] == [
+        False
+    ] * 2
+
+    cvat.complete(1, tracks=[TRACK])
+    cvat.complete(2, tracks=[])
+    cvat.complete(3, tracks=[], tags=[{"label_id": 3, "frame": 5}])
+    project.sync()
+    answers = [
+        (video_of(cvat, 1), "bounce", 0, 120, [(30, 50, (10, 20, 50, 40))]),
+        (video_of(cvat, 2), "bounce", 0, 120, []),
+    ]
+    assert labels_of(project)[1:] == sorted(answers)
+    assert "Task 3 was not read: it has a tag" in project.links()[0].problem
+
+    cvat.complete(1, "in progress", tracks=[])
+    del cvat.tasks[2]
+    project.sync()
+    assert labels_of(project)[1:] == sorted(answers)
+    assert len(cvat.check()) == 11
+
+
+def test_a_failure_at_any_call_loses_nothing_and_sends_nothing_twice(cvat, served, folder, caplog):
+    caplog.set_level(logging.DEBUG)
+    project = served(folder)
+    project.link("cvat", f"{cvat.url}/projects/7", TOKEN, ahead=1)
+    for answered in range(2):
+        for failing in itertools.count():  # each pass gets one step further
+            moments = itertools.count()
+            cvat.fault = lambda *_: next(moments) == failing  # noqa: B023
+            if (problem := project.sync()[0]) == "":
+                break
+            assert "503" in problem
+            assert TOKEN not in problem + project.links()[0].problem
+        assert failing > 10
+        assert len(project.annotations()) == answered
+        assert len({task["name"] for task in cvat.tasks.values()}) == len(cvat.tasks) == answered + 1
+        cvat.complete(max(cvat.tasks), tracks=[TRACK])
+    assert TOKEN not in caplog.text
+    assert "DELETE /api/tasks/{id}" in cvat.check()
+
+
+def test_a_slow_or_absent_platform_only_delays_the_sync(served, folder, monkeypatch):
+    project, release = served(folder), threading.Event()
+    with cvat_stand_in() as cvat:
+        project.link("cvat", cvat.url, TOKEN, "bounce", ahead=1)
+        project.sync()
+        cvat.complete(1, tracks=[TRACK])
+        with monkeypatch.context() as impatient:
+            impatient.setattr("nextclip.platforms.platform.TIMEOUT_SECONDS", 0.05)
+            cvat.fault = lambda *_: not release.wait()
+            assert "does not answer" in project.sync()[0]
+        release.set()
+        assert project.sync() == [""]
+    assert "does not answer" in project.sync()[0]
+    assert len(project.annotations()) == 1
+
+
+def test_links_are_checked_and_never_show_the_token(cvat, project):
+    with pytest.raises(nextclip.Unavailable, match="refuses the token"):
+        project.link("cvat", f"{cvat.url}/projects/7", "wrong")
+    with pytest.raises(nextclip.InvalidArgument, match="Did you mean 'bounce'"):
+        project.link("cvat", f"{cvat.url}/projects/7", TOKEN, "bonce")
+    with pytest.raises(nextclip.InvalidArgument, match="no user, password or query"):
+        project.link("cvat", cvat.url.replace("//", "//me:secret@"), TOKEN)
+    assert project.links() == []
+    links = [project.link("cvat", cvat.url, TOKEN, "bounce", ahead=ahead) for ahead in (1, 5)]
+    assert project.links() == links[1:]
+    assert sum(call[0] == "POST" for call in cvat.calls) == 1
+    assert TOKEN not in repr(links)
