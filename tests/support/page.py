@@ -2,10 +2,16 @@
 
 import contextlib
 import shutil
+from urllib.parse import urlsplit
+
+from playwright.sync_api import expect, sync_playwright
 
 from nextclip.model.settings import load_settings
 from nextclip.operations.projects import Projects
 from nextclip.web.server import HttpServer
+
+_PATIENCE = 120_000
+expect.set_options(timeout=_PATIENCE)
 
 CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser")
 _QUIET = [
@@ -36,7 +42,71 @@ def http_server(folder, routers=(), **settings):
 @contextlib.contextmanager
 def chromium():
     """It looks up no name, and takes every name under .test for this machine."""
-    from playwright.sync_api import sync_playwright
-
     with sync_playwright() as playwright:
         yield playwright.chromium.launch(executable_path=CHROMIUM, args=_QUIET)
+
+
+class Visit:
+    """One person at the page, at a laptop's size."""
+
+    def __init__(self, browser, url):
+        self.page = browser.new_context(viewport={"width": 1366, "height": 768}).new_page()
+        self.page.set_default_timeout(_PATIENCE)
+        self.faults = []
+        own = urlsplit(url).netloc
+
+        def check(request):
+            if urlsplit(request.url.removeprefix("blob:")).netloc not in (own, ""):
+                self.faults.append(f"It asked for {request.url}")
+
+        self.page.on("request", check)
+        self.page.on("pageerror", lambda error: self.faults.append(error.stack))
+        self.page.goto(url)
+
+    def __call__(self, selector):
+        return self.page.locator(selector)
+
+    def press(self, *keys):
+        for key in keys:
+            self.page.keyboard.press(key)
+
+    def go(self, tab):
+        self("#top nav").get_by_text(tab).click()
+
+    def clip(self, other_than=None):
+        """The name of the clip on screen, once there is one."""
+        expect(self(".clip-name")).not_to_have_text(other_than or "")
+        return self(".clip-name").inner_text()
+
+    def answer(self, key):
+        """Presses the key and waits for the next clip. Returns the name of the one answered."""
+        name = self.clip()
+        self.press(key)
+        self.clip(other_than=name)
+        return name
+
+    def step_to(self, frame, first=0):
+        tens, ones = divmod(frame - first, 10)
+        self.press("Home", *["Shift+ArrowRight"] * tens, *["ArrowRight"] * ones)
+        self.rests_on(frame)
+
+    def rests_on(self, frame=None):
+        """Waits until the picture stands still. Returns the frame that the page says it is."""
+        if frame is not None:
+            expect(self(".frame-number")).to_have_text(str(frame))
+        expect(self(".transport")).to_have_attribute("data-state", "paused")
+        return int(self(".frame-number").inner_text())
+
+    def drag(self, selector, start, end):
+        """From one point of the element to another, each given in shares of its width and height."""
+        area = self(selector).bounding_box()
+        for (x, y), then in ((start, self.page.mouse.down), (end, self.page.mouse.up)):
+            self.page.mouse.move(area["x"] + x * area["width"], area["y"] + y * area["height"], steps=2)
+            then()
+
+    def draw(self, box, size=(320, 240)):
+        (x, y, w, h), (width, height) = box, size
+        self.drag(".picture", (x / width, y / height), ((x + w) / width, (y + h) / height))
+
+    def saved(self):
+        expect(self(".saving")).to_have_text("All saved")

@@ -116,7 +116,7 @@ def demo(
 def _run(settings: "Settings", prepare: Callable[[Project], Sequence[str]]) -> None:
     """Serve until interrupted. `prepare` fills the project, and returns commands for the user to try."""
     from nextclip.api.server import GrpcServer
-    from nextclip.cli.watched_indexing import WatchedBackend
+    from nextclip.client.watched import WatchedBackend
     from nextclip.operations.projects import Projects
     from nextclip.platforms.service import Platforms
     from nextclip.web.server import HttpServer

@@ -8,8 +8,7 @@ import av
 import numpy as np
 from av.video.reformatter import VideoReformatter
 
-from nextclip.media.decoding import Scaler
-from nextclip.media.seeking import pictures
+from nextclip.media.frame_reader import FrameReader, PictureCache
 from nextclip.model.timeline import Timeline
 
 STILLS = 16
@@ -18,9 +17,10 @@ _STILL_PIXELS = 192 * 144
 _PROXY_PIXELS = 1280 * 720
 _MILLISECOND = Fraction(1, 1000)
 _BRIEFEST_FRAME = 4  # milliseconds; a browser must be able to seek into the middle of each
-_BT_601 = 6
 # No B-frames, so no edit list; and a key frame is never far back, so a step is quick.
 _ENCODER = {"preset": "ultrafast", "crf": "21", "g": "15", "bf": "0", "threads": "1"}
+# Unless all of these are stated, a browser guesses the colours from the picture's size.
+_COLOURS = {"colorspace": "smpte170m", "color_primaries": "bt709", "color_trc": "bt709", "color_range": "tv"}
 
 
 def proxy_times(timeline: Timeline, start: int, end: int) -> list[int]:
@@ -34,21 +34,19 @@ def write_proxy(source: Path, timeline: Timeline, start: int, end: int, target: 
     """H.264 in MP4, with one frame for each of the video's, at `proxy_times`."""
     times, size = proxy_times(timeline, start, end), _fitted(timeline, _PROXY_PIXELS)
     lengths = dict(zip(times, np.diff(times).tolist(), strict=False))
-    scale, to_yuv = None, VideoReformatter()
+    pictures, to_yuv = _reader(source, timeline, size), VideoReformatter()
     with av.open(target, "w", format="mp4", options={"movflags": "faststart"}) as container:
-        stream = container.add_stream("libx264", 30, options=_ENCODER)
+        stream = container.add_stream("libx264", 30, options=_ENCODER | _COLOURS)
         stream.cctx.width, stream.cctx.height = size
         stream.cctx.time_base = stream.time_base = _MILLISECOND
-        stream.cctx.colorspace = _BT_601
 
         def write(frame: av.VideoFrame | None) -> None:
             for packet in stream.encode(frame):
                 packet.duration = lengths[packet.pts or 0]
                 container.mux(packet)
 
-        for (stored, shown), time in zip(pictures(source, timeline, start, end), times, strict=False):
-            scale = scale or Scaler(shown, size, "rgb24")
-            upright = av.VideoFrame.from_ndarray(scale(stored), format="rgb24")
+        for index, time in enumerate(lengths, start):
+            upright = av.VideoFrame.from_ndarray(pictures[index], format="rgb24")
             frame = to_yuv.reformat(upright, format="yuv420p", threads=1)
             frame.pts, frame.time_base = time, _MILLISECOND
             write(frame)
@@ -57,15 +55,17 @@ def write_proxy(source: Path, timeline: Timeline, start: int, end: int, target: 
 
 def write_strip(source: Path, timeline: Timeline, start: int, end: int, target: Path) -> None:
     """A JPEG of the middle frame of each of `STILLS` equal parts."""
-    wanted = [(2 * part + 1) * (end - start) // (2 * STILLS) for part in range(STILLS)]
-    scale, stills = None, []
-    for offset, (stored, shown) in enumerate(pictures(source, timeline, start, start + wanted[-1] + 1)):
-        if repeats := wanted.count(offset):
-            scale = scale or Scaler(shown, _fitted(timeline, _STILL_PIXELS), "bgr24")
-            stills += [scale(stored)] * repeats
     import cv2  # slow to import
 
-    target.write_bytes(cv2.imencode(".jpg", np.hstack(stills), [cv2.IMWRITE_JPEG_QUALITY, 80])[1].tobytes())
+    pictures = _reader(source, timeline, _fitted(timeline, _STILL_PIXELS))
+    wanted = [start + (2 * part + 1) * (end - start) // (2 * STILLS) for part in range(STILLS)]
+    stills = {frame: pictures[frame] for frame in sorted(set(wanted))}
+    strip = np.hstack([stills[frame][..., ::-1] for frame in wanted])
+    target.write_bytes(cv2.imencode(".jpg", strip, [cv2.IMWRITE_JPEG_QUALITY, 80])[1].tobytes())
+
+
+def _reader(source: Path, timeline: Timeline, size: tuple[int, int]) -> FrameReader:
+    return FrameReader(source, timeline.frames, size, PictureCache(0))  # frames are read once, in order
 
 
 def _fitted(timeline: Timeline, most_pixels: int) -> tuple[int, int]:

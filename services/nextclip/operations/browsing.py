@@ -20,6 +20,7 @@ from nextclip.store.browsing import PoolClip
 from nextclip.store.preview_cache import PreviewCache
 
 MOST_PREVIEW_FRAMES = 3_000
+_SIMILAR_CLIPS = 119
 
 
 @dataclass(frozen=True)
@@ -59,6 +60,15 @@ def list_clips(workspace: Workspace, name: str, offset: int, limit: int) -> Clip
     with workspace.database.read() as db:
         total, rows = browsing.pool(db, name, offset, limit)
         return Clips(total, described(db, rows))
+
+
+def list_similar(workspace: Workspace, clip_id: int, offset: int, limit: int) -> Clips:
+    """The clip, and then those most like it."""
+    from nextclip.operations.insight import similar_clips
+
+    ids = [clip_id, *similar_clips(workspace, clip_id, _SIMILAR_CLIPS)]
+    with workspace.database.read() as db:
+        return Clips(len(ids), described(db, browsing.with_ids(db, ids[offset : offset + limit])))
 
 
 def clip_at(workspace: Workspace, video: str, frame: int) -> Clip:

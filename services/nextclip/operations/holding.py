@@ -3,7 +3,8 @@
 import time
 from collections.abc import Sequence
 
-from nextclip.model.requests import AnnotateRequest, WithdrawRequest
+from nextclip.model.errors import NotReady
+from nextclip.model.requests import AnnotateRequest, RenewRequest, WithdrawRequest
 from nextclip.operations.dispatch import perform
 from nextclip.operations.workspace import Workspace
 from nextclip.store import browsing, rankings, tasks, versions
@@ -15,8 +16,11 @@ _POLL_SECONDS = 0.1
 
 def renew(workspace: Workspace, task: str) -> bool:
     """Whether the task holds its clip, now for a whole lease."""
-    with workspace.database.write(durable=False) as db:
-        return tasks.renew(db, tasks.get(db, task), workspace.settings.lease_seconds)
+    try:
+        perform(workspace, RenewRequest(task))
+    except NotReady:
+        return False
+    return True
 
 
 def undo_skip(workspace: Workspace, task: str) -> None:

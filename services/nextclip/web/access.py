@@ -8,7 +8,8 @@ from urllib.parse import quote, unquote
 from fastapi import APIRouter, Depends, Request, Response
 from pydantic import BaseModel
 
-from nextclip.model.errors import Unavailable
+from nextclip.model.calls import Role
+from nextclip.model.errors import LimitExceeded, Unavailable
 from nextclip.model.settings import DEFAULT_PROJECT
 from nextclip.operations.projects import Projects
 from nextclip.operations.workspace import Workspace
@@ -36,16 +37,23 @@ def _project_key(request: Request) -> str:
     return hashlib.sha256(repr((_project_name(request), str(folder))).encode()).hexdigest()[:12]
 
 
-def _admitted(request: Request) -> Workspace:
+def admit(request: Request, role: Role) -> Workspace:
     token = unquote(request.cookies.get(_TOKEN, "")) or None
-    workspace = _projects(request).admit(_project_name(request), token, "annotator")
+    try:
+        workspace = _projects(request).admit(_project_name(request), token, role)
+    except LimitExceeded as error:  # of calls a second, so the page should try again
+        raise Unavailable(str(error)) from None
     if request.headers.get("nextclip-project-key") not in (None, _project_key(request)):
         raise Unavailable("This address now serves another project. Reload the page to work on that one.")
     return workspace
 
 
-Admitted = Annotated[Workspace, Depends(_admitted)]
-"""The caller's project. Nothing that the page does needs more than the annotator's role."""
+def _as_annotator(request: Request) -> Workspace:
+    return admit(request, "annotator")
+
+
+Admitted = Annotated[Workspace, Depends(_as_annotator)]
+"""The caller's project."""
 
 
 @dataclass(frozen=True)

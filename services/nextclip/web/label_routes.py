@@ -35,6 +35,7 @@ class Mark(BaseModel):
     start_frame: int
     end_frame: int
     box: list[float] | None = None
+    track: int | None = None
 
 
 class Answers(BaseModel):

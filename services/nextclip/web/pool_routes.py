@@ -5,10 +5,10 @@ from typing import Annotated, Literal
 
 from fastapi import APIRouter, Query, Request, Response
 
+from nextclip.model.indexing import Indexing
 from nextclip.model.limits import LARGEST_PAGE
 from nextclip.model.requests import GetStatusRequest
 from nextclip.model.status import Status
-from nextclip.model.values import Progress, SkippedFile
 from nextclip.operations import browsing
 from nextclip.operations.dispatch import perform
 from nextclip.web.access import Admitted
@@ -17,14 +17,6 @@ router = APIRouter()
 
 Count = Annotated[int, Query(ge=0, lt=2**31)]
 _MEDIA_TYPES = {"mp4": "video/mp4", "jpg": "image/jpeg"}
-
-
-@dataclass
-class Indexing:
-    """What the process that serves the page is doing with the videos that it was started on."""
-
-    progress: Progress | None = None
-    skipped: tuple[SkippedFile, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -39,7 +31,11 @@ def status(request: Request, workspace: Admitted) -> Overview:
 
 
 @router.get("/clips")
-def clips(workspace: Admitted, name: str = "", offset: Count = 0, limit: Count = 100) -> browsing.Clips:
+def clips(
+    workspace: Admitted, name: str = "", like: Count | None = None, offset: Count = 0, limit: Count = 100
+) -> browsing.Clips:
+    if like is not None:
+        return browsing.list_similar(workspace, like, offset, limit)
     return browsing.list_clips(workspace, name, offset, min(limit, LARGEST_PAGE))
 
 

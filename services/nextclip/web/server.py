@@ -12,8 +12,9 @@ from fastapi.responses import FileResponse
 from fastapi.staticfiles import StaticFiles
 
 from nextclip.model.errors import Unavailable
+from nextclip.model.indexing import Indexing
 from nextclip.operations.projects import Projects
-from nextclip.web import access, label_routes, pool_routes
+from nextclip.web import access, export_routes, label_routes, pool_routes, review_routes, track_routes
 from nextclip.web.failures import explain_failures
 from nextclip.web.guard import Guard
 
@@ -26,7 +27,7 @@ class HttpServer:
     """Takes its port when made, and answers after `start`."""
 
     def __init__(self, projects: Projects, routers: Iterable[APIRouter] = ()) -> None:
-        self.indexing = pool_routes.Indexing()
+        self.indexing = Indexing()
         """The page shows what is set here."""
         host, port = projects.settings.host, projects.settings.http_port
         shown = f"[{host}]" if ":" in host else host
@@ -73,7 +74,7 @@ class HttpServer:
         app = FastAPI(openapi_url=None)
         app.state.projects, app.state.indexing = projects, self.indexing
         explain_failures(app)
-        for module in (access, pool_routes, label_routes):
+        for module in (access, pool_routes, label_routes, track_routes, review_routes, export_routes):
             app.include_router(module.router, prefix="/api")
         for router in routers:
             app.include_router(router)

@@ -6,12 +6,24 @@ import { outbox } from "./lib/outbox.js";
 import { project } from "./lib/project.js";
 import { showHeader } from "./views/header.js";
 import { clipView } from "./views/clip.js";
+import { findsView } from "./views/finds.js";
 import { labelView } from "./views/label.js";
+import { progressView } from "./views/progress.js";
+import { reviewView } from "./views/review.js";
 import { signIn } from "./views/sign_in.js";
 import { startView } from "./views/start.js";
+import { trackView } from "./views/track.js";
 
 /** Each is called with the element to fill, the address's query, and a signal that aborts when it is left. */
-const VIEWS = { start: startView, label: labelView, clip: clipView };
+const VIEWS = {
+  start: startView,
+  label: labelView,
+  clip: clipView,
+  track: trackView,
+  review: reviewView,
+  finds: findsView,
+  progress: progressView,
+};
 const main = document.getElementById("view");
 let visit = new AbortController();
 

@@ -12,7 +12,12 @@ export function sendAnswer(marks, given, task) {
   const answer = marks.answer(given);
   const ofTask = task && marks.labels.every((label) => task.labels.includes(label));
   const watched = { video: clip.video_id, watched_start: clip.start_frame, watched_end: clip.end_frame };
-  const body = { ...answer, ...(ofTask ? { task: task.id } : watched), annotator: project.annotator(), request_id: newId() };
+  const body = {
+    ...answer,
+    ...(ofTask ? { task: task.id } : watched),
+    annotator: project.annotator(),
+    request_id: newId(),
+  };
   const draft = { ...marks.draft, marks: given };
   const receipt = outbox.send("annotate", body, `The answer for ${clip.name}`, { draft });
   drafts.remove(draft);

@@ -2,24 +2,21 @@
 
 import { get } from "../lib/api.js";
 import { fill, h, toast } from "../lib/dom.js";
-import { duration, frameSpan, percent } from "../lib/format.js";
+import { clamp, duration, frameSpan, percent } from "../lib/format.js";
 import { kbd, keyButton, legend } from "../lib/keys.js";
 import { colourOf, labelTag, link } from "../lib/project.js";
 import { lanes } from "./lanes.js";
-import { Marks } from "./marks.js";
+import { drafts, Marks, overlap, sameSpan } from "./marks.js";
 import { Stage } from "./stage.js";
 import { Timeline } from "./timeline.js";
 import { PLAYER_LEGEND, playerKeys, transport } from "./transport.js";
-
-const sameSpan = (a, b) => a.label === b.label && a.start_frame === b.start_frame && a.end_frame === b.end_frame;
-const overlap = (a, b) => a.label === b.label && a.start_frame < b.end_frame && b.start_frame < a.end_frame;
 
 export class Editor {
   #nudging = false;
   #panel = h(".panel-body");
 
   /** `decisions(editor)` lists the view's buttons as {key, text, run, kind, disabled}. */
-  constructor({ player, labels, suggestions = [], about, decisions, moreKeys = [] }) {
+  constructor({ player, labels, suggestions = [], about, decisions }) {
     const { clip } = player;
     this.marks = new Marks(clip, labels);
     this.suggestions = suggestions.toSorted((a, b) => b.score - a.score).slice(0, 9);
@@ -27,7 +24,11 @@ export class Editor {
     this.stage = new Stage(player, (box) => this.#setBox(box));
     this.timeline = new Timeline(player);
     const keys = this.#editingKeys();
-    const tools = [keyButton("", "Start", "I", keys.I), keyButton("", "End", "O", keys.O), keyButton("", "Box", "B", keys.B)];
+    const tools = [
+      keyButton("", "Start", "I", keys.I),
+      keyButton("", "End", "O", keys.O),
+      keyButton("", "Box", "B", keys.B),
+    ];
     const facts = `Frames ${frameSpan(clip)} · ${duration(clip.seconds)} · ${clip.width}×${clip.height}`;
     this.element = h(
       ".editor",
@@ -39,7 +40,7 @@ export class Editor {
           ".panel-scroll",
           h("section", h("h1.clip-name", clip.name), h("p.quiet", facts), about),
           this.#panel,
-          h("section.keys", h("h3", "Keys"), legend([...this.#legend(), ...moreKeys])),
+          h("section.keys", h("h3", "Keys"), legend(this.#legend())),
         ),
         this.buttons,
       ),
@@ -70,14 +71,17 @@ export class Editor {
     fill(timeline.lanes, lanes({ timeline, marks, player, suggestions, use: (found) => this.#use(found) }));
     fill(
       this.#panel,
-      marks.labels.length > 1 && h("section", h("h3", "Marking ", kbd("L")), h(".row.wrap", marks.labels.map(this.#labelChoice))),
+      marks.labels.length > 1 &&
+        h("section", h("h3", "Marking ", kbd("L")), h(".row.wrap", marks.labels.map(this.#labelChoice))),
       suggestions.length > 0 && h("section", h("h3", "Suggested"), suggestions.map(this.#suggestionRow)),
       h(
         "section",
         h("h3", "Marked"),
         marks.all.map(this.#markRow),
-        !marks.all.length && h("p.quiet", "Press ", kbd("I"), " on an action's first frame and ", kbd("O"), " on its last."),
-        this.#nudging && h("p.hint", "Arrows move the box; with Shift they resize it. ", kbd("Enter"), " when done."),
+        !marks.all.length &&
+          h("p.quiet", "Press ", kbd("I"), " on an action's first frame and ", kbd("O"), " on its last."),
+        this.#nudging &&
+          h("p.hint", "Arrows move the box; with Shift they resize it. ", kbd("Enter"), " when done."),
       ),
     );
     const button = ({ key, text, run, kind = "", disabled }) => keyButton(kind, text, key, run, { disabled });
@@ -106,8 +110,14 @@ export class Editor {
       { onclick: (event) => event.target.closest("button") || this.#goTo(mark) },
       labelTag(mark.label),
       h("span.grow", frameSpan(mark)),
-      mark.box && keyButton(".small", "Clear box", null, () => this.marks.change(mark, { box: null })),
-      keyButton(".plain.small", "×", null, () => this.marks.remove(mark), { "aria-label": "Remove", title: "Remove" }),
+      (mark.box || mark.track) &&
+        keyButton(".small", mark.track ? "Clear track" : "Clear box", null, () =>
+          this.marks.change(mark, { box: null }),
+        ),
+      keyButton(".plain.small", "×", null, () => this.marks.remove(mark), {
+        "aria-label": "Remove",
+        title: "Remove",
+      }),
     );
 
   #legend() {
@@ -116,13 +126,14 @@ export class Editor {
       [["ArrowUp", "ArrowDown"], "Select an action"],
       [["[", "]"], "Its first, last frame"],
       [["Delete", "Escape"], "Remove it, deselect"],
-      [["T"], "Track an object"],
+      [["T"], "Box it on every frame"],
     ];
   }
 
   #editingKeys() {
     const { marks, player } = this;
-    const next = (list, item, by) => list.at((Math.max(list.indexOf(item), by < 0 ? 0 : -1) + by) % list.length);
+    const next = (list, item, by) =>
+      list.at((Math.max(list.indexOf(item), by < 0 ? 0 : -1) + by) % list.length);
     const select = (by) => () => marks.all.length && this.#goTo(next(marks.all, marks.selected, by));
     return {
       ...playerKeys(player),
@@ -131,7 +142,7 @@ export class Editor {
       O: () => marks.endAt(player.frame),
       B: () => this.#nudge(true),
       L: () => this.#setLabel(next(marks.labels, marks.label, 1)),
-      T: () => (location.hash = link("track", { video: this.clip.video_id, frame: player.frame })),
+      T: () => this.#track(),
       ArrowUp: select(-1),
       ArrowDown: select(1),
       "[": () => marks.selected && player.seek(marks.selected.start_frame),
@@ -139,6 +150,23 @@ export class Editor {
       Delete: () => marks.selected && marks.remove(marks.selected),
       Escape: () => marks.select(null),
     };
+  }
+
+  #track() {
+    const { marks, player, clip } = this;
+    if (!marks.selected) return toast("First mark the action whose boxes you want.");
+    const { label, start_frame, end_frame, track } = marks.selected;
+    const frame = clamp(player.frame, start_frame, end_frame - 1);
+    if (!track) drafts.put(marks.draft);
+    const query = {
+      video: clip.video_id,
+      frame,
+      label,
+      start: start_frame,
+      end: end_frame,
+      back: location.hash,
+    };
+    location.hash = link("track", track ? { ...query, track } : query);
   }
 
   #setLabel(label) {
@@ -177,7 +205,10 @@ export class Editor {
     const editable = (mark) => mark === marks.selected && !player.playing;
     const boxOf = (span, kind, text) => ({ box: span.box, kind, text, style: colourOf(span.label) });
     const inAction = [...marks.all, ...(offer ? [offer] : [])].find(now);
-    this.stage.picture.style.setProperty("--action", inAction ? colourOf(inAction.label)["--colour"] : "transparent");
+    this.stage.picture.style.setProperty(
+      "--action",
+      inAction ? colourOf(inAction.label)["--colour"] : "transparent",
+    );
     this.stage.show([
       ...(offer?.box && now(offer) ? [{ ...boxOf(offer, "fixed", `${offer.label}?`), dashed: true }] : []),
       ...marks.all
@@ -188,7 +219,11 @@ export class Editor {
 
   async #showVotes() {
     const { clip, marks } = this;
-    const query = [["video", clip.video_id], ["frame", clip.start_frame], ...marks.labels.map((label) => ["label", label])];
+    const query = [
+      ["video", clip.video_id],
+      ["frame", clip.start_frame],
+      ...marks.labels.map((label) => ["label", label]),
+    ];
     const curves = await get("votes", query).catch(() => null);
     if (!curves) return;
     this.timeline.showCurves(

@@ -3,6 +3,7 @@
 import { drag, h } from "../lib/dom.js";
 import { clamp, frameSpan, percent } from "../lib/format.js";
 import { colourOf } from "../lib/project.js";
+import { overlap } from "./marks.js";
 
 export function lanes({ timeline, marks, player, suggestions, use }) {
   const between = (a, b) => ({ start_frame: Math.min(a, b), end_frame: Math.max(a, b) + 1 });
@@ -34,7 +35,13 @@ export function lanes({ timeline, marks, player, suggestions, use }) {
       return { start_frame: start_frame + by, end_frame: end_frame + by };
     };
     const end = (side, own, other) =>
-      h(`.end.${side}`, { onpointerdown: dragging(mark, (frame) => between(frame, other), () => pick(own)) });
+      h(`.end.${side}`, {
+        onpointerdown: dragging(
+          mark,
+          (frame) => between(frame, other),
+          () => pick(own),
+        ),
+      });
     return h(
       mark === marks.selected ? ".span.selected" : ".span",
       { style: timeline.place(mark), onpointerdown: dragging(mark, slide, pick) },
@@ -47,18 +54,26 @@ export function lanes({ timeline, marks, player, suggestions, use }) {
   function suggestedSpan(found) {
     const onClick = () => use(found);
     const onpointerdown = dragging({ label: found.label, box: null }, between, onClick);
-    return h(".span.suggested", { style: timeline.place(found), onpointerdown }, h("span.cut", percent(found.score)));
+    return h(
+      ".span.suggested",
+      { style: timeline.place(found), onpointerdown },
+      h("span.cut", percent(found.score)),
+    );
   }
+
+  const clear = []; // the best first, so that nothing is drawn over anything
+  for (const found of suggestions)
+    if (![...marks.all, ...clear].some((other) => overlap(other, found))) clear.push(found);
 
   return marks.labels.map((label) => {
     const own = (list) => list.filter((item) => item.label === label);
     const onpointerdown = dragging({ label, box: null }, between, (frame) => player.seek(frame));
-    const empty = !own(marks.all).length && !own(suggestions).length;
+    const empty = !own(marks.all).length && !own(clear).length;
     return h(
       ".lane",
       { style: colourOf(label), onpointerdown, "data-label": label },
       empty && h("span.caption.cut", `Drag here to mark ${label}`),
-      own(suggestions).map(suggestedSpan),
+      own(clear).map(suggestedSpan),
       own(marks.all).map(markSpan),
     );
   });

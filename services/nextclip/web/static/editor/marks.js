@@ -2,6 +2,10 @@
 
 import { kept } from "../lib/storage.js";
 
+export const sameSpan = (a, b) =>
+  a.label === b.label && a.start_frame === b.start_frame && a.end_frame === b.end_frame;
+export const overlap = (a, b) =>
+  a.label === b.label && a.start_frame < b.end_frame && b.start_frame < a.end_frame;
 const draftName = ({ video, frame }) => `draft/${video}/${frame}`;
 
 /** A draft is {video, frame, name, labels, marks}: unsaved work on the clip that starts at that frame. */
@@ -10,9 +14,18 @@ export const drafts = {
   of: (clip) => kept.get(draftName({ video: clip.video_id, frame: clip.start_frame })),
   put: (draft) => kept.set(draftName(draft), draft),
   remove: (draft) => kept.remove(draftName(draft)),
+
+  /** Gives the marked action with the track's frames its boxes from that track. */
+  useTrack(video, label, { id, start_frame, end_frame }) {
+    for (const draft of this.all().filter((other) => other.video === video)) {
+      const mark = draft.marks.find((other) => sameSpan(other, { label, start_frame, end_frame }));
+      if (mark) Object.assign(mark, { box: null, track: id, tracked: [start_frame, end_frame] });
+      if (mark) this.put(draft);
+    }
+  },
 };
 
-/** A mark is an action with its `label`. */
+/** A mark is an action with its `label`, and with `tracked`, the frames that its track is known to cover. */
 export class Marks extends EventTarget {
   #before = [];
 
@@ -25,7 +38,9 @@ export class Marks extends EventTarget {
     /** What the project holds already. An answer replaces it, so it is where an answer starts from. */
     this.stored = clip.known
       .filter(({ label }) => this.labels.includes(label))
-      .flatMap(({ label, actions }) => actions.map((action) => ({ ...action, label })));
+      .flatMap(({ label, actions }) =>
+        actions.map((action) => ({ ...action, label, tracked: [action.start_frame, action.end_frame] })),
+      );
     const undrafted = this.stored.filter(({ label }) => !draft?.labels.includes(label));
     this.all = structuredClone([...(draft?.marks ?? []), ...undrafted]);
     this.selected = this.all[0] ?? null;
@@ -53,7 +68,9 @@ export class Marks extends EventTarget {
 
   edit(mark, changes) {
     if (!this.all.includes(mark)) this.all.push(mark);
-    this.#keep(Object.assign(mark, changes));
+    const { track, tracked, start_frame, end_frame } = Object.assign(mark, changes);
+    if (track && ("box" in changes || start_frame < tracked[0] || end_frame > tracked[1])) mark.track = null;
+    this.#keep(mark);
   }
 
   change(mark, changes) {
@@ -84,7 +101,8 @@ export class Marks extends EventTarget {
 
   /** The frame is the action's last. */
   endAt(frame) {
-    if (this.selected && frame >= this.selected.start_frame) this.change(this.selected, { end_frame: frame + 1 });
+    if (this.selected && frame >= this.selected.start_frame)
+      this.change(this.selected, { end_frame: frame + 1 });
     else this.add({ start_frame: this.clip.start_frame, end_frame: frame + 1 });
   }
 
@@ -96,7 +114,8 @@ export class Marks extends EventTarget {
 
   /** The body of an answer that gives these marks, and no others, for every label. */
   answer(marks) {
-    const of = (label) => marks.filter((mark) => mark.label === label).map(({ label: _, ...action }) => action);
+    const action = ({ start_frame, end_frame, box, track }) => ({ start_frame, end_frame, box, track });
+    const of = (label) => marks.filter((mark) => mark.label === label).map(action);
     return { actions: Object.fromEntries(this.labels.map((label) => [label, of(label)])) };
   }
 

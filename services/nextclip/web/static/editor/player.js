@@ -1,7 +1,7 @@
 // Plays one clip's proxy, and always knows which of the video's frames is on screen.
 //
 // The server says when each frame of the proxy appears. A frame is reached by seeking to its middle, and
-// while playing, the browser reports the timestamp of each frame that it presents.
+// the browser reports the timestamp of each frame that it presents.
 
 import { download, Failure, previewAddress } from "../lib/api.js";
 import { h } from "../lib/dom.js";
@@ -10,11 +10,16 @@ import { kept } from "../lib/storage.js";
 
 export const SPEEDS = [0.25, 0.5, 1, 2, 4];
 
+const RECHECK = 200; // milliseconds after a seek; if the browser has not presented the frame by then, it is asked again
+
 export class Player extends EventTarget {
+  #check = null;
+  #aims = 0;
+
   /** Resolves once the whole clip is in memory and its first frame is decoded. */
   static async load(clip) {
     const content = await download(previewAddress("mp4", clip.video_id, clip));
-    const video = h("video", { src: URL.createObjectURL(content), preload: "auto", playsinline: true, loop: true });
+    const video = h("video", { src: URL.createObjectURL(content), preload: "auto", playsinline: true });
     video.muted = video.disablePictureInPicture = true;
     const player = new Player(clip, video);
     await new Promise((resolve, reject) => {
@@ -26,16 +31,25 @@ export class Player extends EventTarget {
 
   constructor(clip, video) {
     super();
-    Object.assign(this, { clip, video, frame: clip.start_frame, playing: false });
-    video.addEventListener("seeked", () => this.#tell());
+    Object.assign(this, {
+      clip,
+      video,
+      frame: clip.start_frame,
+      presented: clip.start_frame,
+      playing: false,
+    });
+    video.addEventListener("seeked", () => {
+      clearTimeout(this.#check);
+      this.#check = setTimeout(() => this.playing || this.settled || video.seeking || this.#aim(), RECHECK);
+      this.#tell();
+    });
     // A browser pauses by itself, too: in a hidden tab, or at a media key.
     video.addEventListener("pause", () => this.playing && video.paused && this.pause());
     const onPresented = (_, { mediaTime }) => {
-      if (this.playing) {
-        const after = clip.times.findIndex((time) => time > mediaTime * 1000 + 1);
-        this.frame = after < 0 ? clip.end_frame - 1 : Math.min(clip.start_frame + after, clip.end_frame) - 1;
-        this.#tell();
-      }
+      const index = clip.times.findLastIndex((time) => time <= mediaTime * 1000 + 1);
+      this.presented = Math.min(clip.start_frame + index, clip.end_frame - 1);
+      if (this.playing && !video.seeking) this.frame = this.presented;
+      this.#tell();
       video.requestVideoFrameCallback(onPresented);
     };
     video.requestVideoFrameCallback(onPresented);
@@ -43,7 +57,7 @@ export class Player extends EventTarget {
 
   /** The picture on screen is that of `frame`. */
   get settled() {
-    return !this.video.seeking;
+    return !this.video.seeking && this.presented === this.frame;
   }
 
   get speed() {
@@ -60,7 +74,7 @@ export class Player extends EventTarget {
   }
 
   play() {
-    this.playing = true;
+    this.playing = this.video.loop = true;
     this.video.playbackRate = this.speed;
     this.video.play().catch(() => this.playing && this.video.paused && this.pause());
     this.#tell();
@@ -71,20 +85,26 @@ export class Player extends EventTarget {
   }
 
   seek(frame) {
-    const { start_frame, end_frame, times } = this.clip;
-    this.playing = false;
+    const { start_frame, end_frame } = this.clip;
+    this.playing = this.video.loop = false; // or a seek to the last frame would wrap round to the first
     this.video.pause();
     this.frame = clamp(frame, start_frame, end_frame - 1);
-    const index = this.frame - start_frame;
-    this.video.currentTime = (times[index] + times[index + 1]) / 2000;
+    this.#aim();
     this.#tell();
   }
 
   close() {
     this.playing = false;
+    clearTimeout(this.#check);
     URL.revokeObjectURL(this.video.src);
     this.video.removeAttribute("src");
     this.video.load();
+  }
+
+  /** Never at the same instant twice running, as a browser may skip such a seek. */
+  #aim() {
+    const [from, until] = this.clip.times.slice(this.frame - this.clip.start_frame);
+    this.video.currentTime = (from + (until - from) * (this.#aims++ % 2 ? 0.45 : 0.55)) / 1000;
   }
 
   #tell() {

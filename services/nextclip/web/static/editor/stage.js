@@ -10,12 +10,17 @@ export class Stage {
   #boxes = [];
   #drawing = null;
 
-  /** `onBox(box)` hears of each box that is drawn, moved or resized. */
+  /** `onBox(box, adjusted)` hears of each box that is drawn, moved or resized. */
   constructor(player, onBox) {
     Object.assign(this, { player, onBox, layer: h(".boxes") });
     const { width, height } = player.clip;
-    const onpointerdown = (event) => this.#drag(event, (from, to) => spanning(from, to));
-    this.picture = h(".picture", { style: { "--shape": width / height }, onpointerdown }, player.video, this.layer);
+    const onpointerdown = (event) => this.#drag(event, spanning);
+    this.picture = h(
+      ".picture",
+      { style: { "--shape": width / height }, onpointerdown },
+      player.video,
+      this.layer,
+    );
     this.element = h(".stage", this.picture);
   }
 
@@ -24,11 +29,17 @@ export class Stage {
     this.#boxes = boxes;
     const { width, height } = this.player.clip;
     const others = boxes.filter(({ kind }) => !this.#drawing || kind !== "editable");
-    const drawn = this.#drawing && { ...boxes.find(({ kind }) => kind === "editable"), box: this.#drawing, kind: "editable" };
+    const drawn = this.#drawing && {
+      ...boxes.find(({ kind }) => kind === "editable"),
+      box: this.#drawing,
+      kind: "editable",
+    };
     fill(
       this.layer,
       [...others, ...(drawn ? [drawn] : [])].map(({ box, text, style, kind, dashed }) => {
-        const [left, top, across, down] = box.map((value, axis) => `${(100 * value) / (axis % 2 ? height : width)}%`);
+        const [left, top, across, down] = box.map(
+          (value, axis) => `${(100 * value) / (axis % 2 ? height : width)}%`,
+        );
         return h(
           `.box.${kind}${dashed ? ".dashed" : ""}`,
           { style: { ...style, left, top, width: across, height: down } },
@@ -46,9 +57,18 @@ export class Stage {
       const step = Math.max(Math.round(width / (event.repeat ? 80 : 320)), 1);
       const [x, y, w, h] = box;
       const [dx, dy] = [right * step, down * step];
-      onBox(event.shiftKey ? [x, y, clamp(w + dx, 2, width - x), clamp(h + dy, 2, height - y)] : this.#moved(box, dx, dy));
+      onBox(
+        event.shiftKey
+          ? [x, y, clamp(w + dx, 2, width - x), clamp(h + dy, 2, height - y)]
+          : this.#moved(box, dx, dy),
+      );
     };
-    return { ArrowLeft: nudge(-1, 0), ArrowRight: nudge(1, 0), ArrowUp: nudge(0, -1), ArrowDown: nudge(0, 1) };
+    return {
+      ArrowLeft: nudge(-1, 0),
+      ArrowRight: nudge(1, 0),
+      ArrowUp: nudge(0, -1),
+      ArrowDown: nudge(0, 1),
+    };
   }
 
   /** A box to start from. */
@@ -64,7 +84,9 @@ export class Stage {
       spanning([corner.includes("w") ? x + w : x, corner.includes("n") ? y + height : y], to);
     return [
       h(".grip", { onpointerdown: (event) => this.#drag(event, move) }),
-      CORNERS.map((corner) => h(`.corner.${corner}`, { onpointerdown: (event) => this.#drag(event, resize(corner)) })),
+      CORNERS.map((corner) =>
+        h(`.corner.${corner}`, { onpointerdown: (event) => this.#drag(event, resize(corner)) }),
+      ),
     ];
   }
 
@@ -82,12 +104,17 @@ export class Stage {
     ];
   }
 
-  #drag(down, shape) {
+  #drag(down, reshape) {
     if (down.button !== 0) return;
+    const shape = down.shiftKey ? spanning : reshape;
     this.player.pause();
     const from = this.#pointAt(down);
     const onMove = (event) => {
-      if (!this.#drawing && Math.hypot(event.clientX - down.clientX, event.clientY - down.clientY) < LEAST_DRAG) return;
+      if (
+        !this.#drawing &&
+        Math.hypot(event.clientX - down.clientX, event.clientY - down.clientY) < LEAST_DRAG
+      )
+        return;
       this.#drawing = shape(from, this.#pointAt(event));
       this.show(this.#boxes);
     };
@@ -95,9 +122,14 @@ export class Stage {
       const box = this.#drawing;
       this.#drawing = null;
       this.show(this.#boxes);
-      if (box?.[2] > 0 && box[3] > 0 && this.element.isConnected) this.onBox(box);
+      if (box?.[2] > 0 && box[3] > 0 && this.element.isConnected) this.onBox(box, shape !== spanning);
     });
   }
 }
 
-const spanning = ([x0, y0], [x1, y1]) => [Math.min(x0, x1), Math.min(y0, y1), Math.abs(x1 - x0), Math.abs(y1 - y0)];
+const spanning = ([x0, y0], [x1, y1]) => [
+  Math.min(x0, x1),
+  Math.min(y0, y1),
+  Math.abs(x1 - x0),
+  Math.abs(y1 - y0),
+];

@@ -17,7 +17,8 @@ const ICONS = {
   back: "M3 3h2v10H3zM13 3v10L6 8z",
   forward: "M11 3h2v10h-2zM3 3v10l7-5z",
 };
-const icon = (name) => svg("svg", { class: `icon ${name}`, viewBox: "0 0 16 16" }, svg("path", { d: ICONS[name] }));
+const icon = (name) =>
+  svg("svg", { class: `icon ${name}`, viewBox: "0 0 16 16" }, svg("path", { d: ICONS[name] }));
 const toggle = (player) => (player.playing ? player.pause() : player.play());
 
 export function playerKeys(player, seek = (frame) => player.seek(frame)) {
@@ -37,7 +38,8 @@ export function playerKeys(player, seek = (frame) => player.seek(frame)) {
 }
 
 export function transport(player, keys, ...extras) {
-  const control = (title, content, onclick) => keyButton(".plain", content, null, onclick, { title, "aria-label": title });
+  const control = (title, content, onclick) =>
+    keyButton(".plain", content, null, onclick, { title, "aria-label": title });
   const [frame, time] = [h("b.frame-number"), h("span.quiet")];
   const speeds = SPEEDS.map((speed) => keyButton("", `${speed}×`, null, () => (player.speed = speed)));
   const element = h(

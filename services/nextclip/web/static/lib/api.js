@@ -19,7 +19,7 @@ export const address = (path, query = {}) => `api/${path}?${new URLSearchParams(
 export const previewAddress = (kind, video, span) =>
   address(`preview.${kind}`, { video, start: span.start_frame, end: span.end_frame });
 
-async function call(url, options, read) {
+export async function call(url, options, read) {
   const headers = { "Content-Type": "application/json" };
   if (connection.projectKey) headers["Nextclip-Project-Key"] = connection.projectKey;
   let response;
@@ -56,4 +56,5 @@ export async function insist(attempt, signal, onTrouble) {
 }
 
 /** Not `crypto.randomUUID`, which browsers withhold from plain HTTP. */
-export const newId = () => [...crypto.getRandomValues(new Uint32Array(4))].map((n) => n.toString(36)).join("");
+export const newId = () =>
+  [...crypto.getRandomValues(new Uint32Array(4))].map((n) => n.toString(36)).join("");

@@ -8,7 +8,8 @@ export const counted = (count, noun) => `${count.toLocaleString("en")} ${noun}${
 export const frameSpan = (span) => `${span.start_frame}–${span.end_frame - 1}`;
 
 export function duration(seconds) {
-  if (seconds < 59.5) return `${seconds < 10 && seconds > 0 ? seconds.toFixed(1) : Math.round(seconds)} s`;
+  if (seconds < 59.5)
+    return `${seconds < 10 && seconds >= 0.05 ? seconds.toFixed(1) : Math.round(seconds)} s`;
   return seconds < 5400 ? `${Math.round(seconds / 60)} min` : `${(seconds / 3600).toFixed(1)} h`;
 }
 

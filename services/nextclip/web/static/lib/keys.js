@@ -2,7 +2,14 @@
 
 import { h } from "./dom.js";
 
-const SYMBOLS = { ArrowLeft: "←", ArrowRight: "→", ArrowUp: "↑", ArrowDown: "↓", Escape: "Esc", Delete: "Del" };
+const SYMBOLS = {
+  ArrowLeft: "←",
+  ArrowRight: "→",
+  ArrowUp: "↑",
+  ArrowDown: "↓",
+  Escape: "Esc",
+  Delete: "Del",
+};
 const ALIASES = { " ": "Space", Backspace: "Delete", "=": "+", _: "-" };
 const REPEATING = /^Arrow/; // a key that is held must not answer one clip after another
 
@@ -11,10 +18,19 @@ export const kbd = (...keys) => keys.map((key) => h("kbd", SYMBOLS[key] ?? key))
 /** A button that shows its key. It takes no focus from a click, so Enter and Space keep their meaning. */
 export function keyButton(selector, text, key, onclick, properties = {}) {
   const onmousedown = (event) => event.preventDefault();
-  return h(`button${selector}`, { type: "button", onclick, onmousedown, ...properties }, text, key && kbd(key));
+  return h(
+    `button${selector}`,
+    { type: "button", onclick, onmousedown, ...properties },
+    text,
+    key && kbd(key),
+  );
 }
 
-export const legend = (rows) => h("dl.legend", rows.map(([keys, text]) => [h("dt", kbd(...keys)), h("dd", text)]));
+export const legend = (rows) =>
+  h(
+    "dl.legend",
+    rows.map(([keys, text]) => [h("dt", kbd(...keys)), h("dd", text)]),
+  );
 
 /** `commands()` maps the names of keys (letters in upper case) to functions of the event. */
 export function listen(commands, signal) {

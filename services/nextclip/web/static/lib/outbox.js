@@ -61,7 +61,8 @@ async function work() {
     const write = queue[0];
     let answer = null;
     try {
-      const attempt = () => post(write.path, write.body, { signal: AbortSignal.timeout(write.patience ?? 15_000) });
+      const attempt = () =>
+        post(write.path, write.body, { signal: AbortSignal.timeout(write.patience ?? 15_000) });
       answer = (await insist(attempt, null, report)) ?? {};
       kept.remove(write.name);
     } catch (error) {

@@ -2,7 +2,7 @@
 
 import { get, pause } from "./api.js";
 import { h } from "./dom.js";
-import { kept } from "./storage.js";
+import { kept, thisTab } from "./storage.js";
 
 const COLOURS = 8;
 
@@ -44,8 +44,10 @@ export const project = Object.assign(new EventTarget(), {
 
   /** Polls, and never keeps the server busy for more than a twentieth of the time. */
   async watch() {
-    for (let cost = 0; ; ) {
-      await pause(Math.max(this.indexing.progress || !this.reachable ? 700 : 3000, Math.min(20 * cost, 15_000)));
+    for (let cost = 0; ;) {
+      await pause(
+        Math.max(this.indexing.progress || !this.reachable ? 700 : 3000, Math.min(20 * cost, 15_000)),
+      );
       const started = performance.now();
       if (!document.hidden) await this.refresh();
       cost = performance.now() - started;
@@ -53,6 +55,21 @@ export const project = Object.assign(new EventTarget(), {
   },
 });
 
-export const colourOf = (label) => ({ "--colour": `var(--label-${Math.max(project.labels().indexOf(label), 0) % COLOURS})` });
+export const colourOf = (label) => ({
+  "--colour": `var(--label-${Math.max(project.labels().indexOf(label), 0) % COLOURS})`,
+});
 export const labelTag = (label) => h("span.tag", { style: colourOf(label), title: label }, label);
 export const link = (view, query = {}) => `#${view}?${new URLSearchParams(query)}`.replace(/\?$/, "");
+
+/** Puts a view's choices in the address, so that a reload or a way back finds them. */
+export function remember(view, query) {
+  history.replaceState(
+    null,
+    "",
+    link(
+      view,
+      Object.entries(query).filter(([, value]) => value !== ""),
+    ),
+  );
+  thisTab.set(`address/${view}`, location.hash);
+}

@@ -38,7 +38,9 @@ export async function clipView(root, query, signal) {
     const { marks } = editor;
     const marked = marks.all.length > 0;
     const save = () =>
-      marked ? answer(editor, marks.all) : toast("Nothing is marked. If the action is not here, press ", kbd("N"));
+      marked
+        ? answer(editor, marks.all)
+        : toast("Nothing is marked. If the action is not here, press ", kbd("N"));
     const cancel = () => {
       drafts.remove(marks.draft);
       back();
@@ -47,7 +49,13 @@ export async function clipView(root, query, signal) {
       { key: "Enter", text: "Save", run: save, kind: ".primary.whole", disabled: !marked },
       { key: "N", text: "Not here", run: () => answer(editor, []), kind: ".third" },
       { key: "C", text: "Cancel", run: cancel, kind: ".third" },
-      { key: "U", text: "Undo", run: () => marks.canUndo && marks.undo(), kind: ".third", disabled: !marks.canUndo },
+      {
+        key: "U",
+        text: "Undo",
+        run: () => marks.canUndo && marks.undo(),
+        kind: ".third",
+        disabled: !marks.canUndo,
+      },
     ];
   }
 
@@ -55,7 +63,12 @@ export async function clipView(root, query, signal) {
   const [earlier, later] = [beside(clip.start_frame - 1), beside(clip.end_frame)];
   const answered = clip.known.some(({ label }) => labels.includes(label));
   const about = [
-    h("p.reason", answered ? "This clip has an answer. Saving replaces it." : `Mark every ${labels.join(" and ")} in this clip.`),
+    h(
+      "p.reason",
+      answered
+        ? "This clip has an answer. Saving replaces it."
+        : `Mark every ${labels.join(" and ")} in this clip.`,
+    ),
     h(
       ".row.wrap",
       earlier && h("a.button", { href: earlier }, "Earlier clip", kbd(",")),

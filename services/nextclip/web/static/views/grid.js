@@ -57,7 +57,11 @@ export class Grid {
     const step = Math.floor(room / columns);
     const rowHeight = (this.#rowHeight = Math.round((step - GAP) * 0.66) + CAPTION + GAP);
     const height = Math.min(Math.ceil(this.#total / columns) * rowHeight, TALLEST);
-    setStyle(this.canvas, { height: `${height}px`, "--width": `${step - GAP}px`, "--height": `${rowHeight - GAP}px` });
+    setStyle(this.canvas, {
+      height: `${height}px`,
+      "--width": `${step - GAP}px`,
+      "--height": `${rowHeight - GAP}px`,
+    });
     const first = Math.max(Math.floor(scrollTop / rowHeight) - 1, 0) * columns;
     const end = Math.min((Math.ceil((scrollTop + clientHeight) / rowHeight) + 1) * columns, this.#total);
     for (const [index, { element }] of this.#cells) {

@@ -53,7 +53,10 @@ export function showHeader(view, signal) {
 function trouble() {
   if (outbox.trouble) {
     const count = counted(outbox.pending(), "change");
-    return h(".alert", `${count} not saved yet. ${outbox.trouble} Your work is kept in this browser. Retrying…`);
+    return h(
+      ".alert",
+      `${count} not saved yet. ${outbox.trouble} Your work is kept in this browser. Retrying…`,
+    );
   }
   return !project.reachable && h(".alert", "The server cannot be reached. Retrying…");
 }

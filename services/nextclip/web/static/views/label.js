@@ -20,12 +20,19 @@ export async function labelView(root, _, signal) {
   const labels = project.chosen();
   if (!labels.length) {
     const start = h("a.button.primary", { href: link("start") }, "Name a label");
-    return fill(root, notice("What are you looking for?", "Name the action to find, and the clips follow.", start));
+    return fill(
+      root,
+      notice("What are you looking for?", "Name the action to find, and the clips follow.", start),
+    );
   }
   const feed = new Feed(labels, signal);
   const sameLabels = (saved) => JSON.stringify(saved.task.labels) === JSON.stringify(labels);
   const history = (thisTab.get("history") ?? []).filter(sameLabels);
-  const lost = h("p.hint", { hidden: true }, "This clip has gone to someone else. Your answer will still be stored.");
+  const lost = h(
+    "p.hint",
+    { hidden: true },
+    "This clip has gone to someone else. Your answer will still be stored.",
+  );
   const tally = h("p.quiet");
   let turn = null;
   let keys = () => ({});
@@ -65,7 +72,13 @@ export async function labelView(root, _, signal) {
   function answer({ marks }, given) {
     const { body, receipt } = sendAnswer(marks, given, turn.task);
     if (!body.task) receipt.then(feed.release.bind(feed, held(turn)));
-    finish("annotate", body, { ...marks.draft, marks: given.length ? given : marks.all }, receipt, summary(given));
+    finish(
+      "annotate",
+      body,
+      { ...marks.draft, marks: given.length ? given : marks.all },
+      receipt,
+      summary(given),
+    );
   }
 
   function skip(editor) {
@@ -91,14 +104,28 @@ export async function labelView(root, _, signal) {
 
   function decisions(editor) {
     const { marks, offer } = editor;
-    const accept = () => (offer ? answer(editor, [...marks.all, asMark(offer)]) : toast("There is no suggestion to accept."));
+    const accept = () =>
+      offer ? answer(editor, [...marks.all, asMark(offer)]) : toast("There is no suggestion to accept.");
     const save = () =>
-      marks.all.length ? answer(editor, marks.all) : toast("Nothing is marked. If the action is not here, press ", kbd("N"));
+      marks.all.length
+        ? answer(editor, marks.all)
+        : toast("Nothing is marked. If the action is not here, press ", kbd("N"));
     const marked = marks.all.length > 0;
     return [
-      { key: "A", text: "Accept", run: accept, kind: offer?.score >= 0.5 && !marked ? ".primary" : "", disabled: !offer },
+      {
+        key: "A",
+        text: "Accept",
+        run: accept,
+        kind: offer?.score >= 0.5 && !marked ? ".primary" : "",
+        disabled: !offer,
+      },
       { key: "Enter", text: "Save", run: save, kind: marked ? ".primary" : "", disabled: !marked },
-      { key: "N", text: "Not here", run: () => answer(editor, marks.stored), kind: ".third" },
+      {
+        key: "N",
+        text: marks.stored.length ? "No more" : "Not here",
+        run: () => answer(editor, marks.stored),
+        kind: ".third",
+      },
       { key: "S", text: "Skip", run: () => skip(editor), kind: ".third" },
       { key: "U", text: "Undo", run: () => (marks.canUndo ? marks.undo() : undo()), kind: ".third" },
     ];
@@ -108,7 +135,11 @@ export async function labelView(root, _, signal) {
     const again = () => moveTo(task ? feed.load(turn) : feed.take());
     keys = () => ({ U: undo, R: again, ...(task && { S: () => skip() }) });
     const done = error.kind === "PoolExhausted";
-    const title = task ? `${clip.name} cannot be shown` : done ? "No clip is left" : "There is no clip to show";
+    const title = task
+      ? `${clip.name} cannot be shown`
+      : done
+        ? "No clip is left"
+        : "There is no clip to show";
     const actions = [
       task && keyButton(".primary", "Skip", "S", () => skip()),
       done && h("a.button.primary", { href: link("progress") }, "See progress and export"),
@@ -126,7 +157,9 @@ export async function labelView(root, _, signal) {
     if (saved && sameLabels(saved)) {
       const holds = await feed.renew(saved);
       const query = { video: saved.clip.video_id, frame: saved.clip.start_frame };
-      const clip = (holds || drafts.of(saved.clip)) && (await insist(() => get("clip", query), signal).catch(() => null));
+      const clip =
+        (holds || drafts.of(saved.clip)) &&
+        (await insist(() => get("clip", query), signal).catch(() => null));
       if (clip) return feed.load({ task: saved.task, clip });
     } else if (saved) {
       await feed.release(saved);
@@ -156,7 +189,10 @@ export async function labelView(root, _, signal) {
   });
   listen(() => keys(), signal);
   count();
-  fill(root, waiting(project.status.clips ? "Choosing the next clip…" : "Waiting for the videos to be indexed…"));
+  fill(
+    root,
+    waiting(project.status.clips ? "Choosing the next clip…" : "Waiting for the videos to be indexed…"),
+  );
   show(await first());
   keepLeases();
 }

@@ -2,6 +2,8 @@
 
 import { download, previewAddress } from "../lib/api.js";
 import { fill, h } from "../lib/dom.js";
+import { duration, frameSpan } from "../lib/format.js";
+import { labelTag } from "../lib/project.js";
 
 const AT_ONCE = 3; // of a browser's six connections, so that a save never queues behind pictures
 const LONGEST = 600; // frames
@@ -57,10 +59,32 @@ export function preview(video, { start_frame, end_frame, box }) {
     playing?.load();
     playing?.remove();
   };
-  const [left, top, width, height] = (box ?? []).map((side, axis) => `${(100 * side) / (axis % 2 ? video.height : video.width)}%`);
+  const [left, top, width, height] = (box ?? []).map(
+    (side, axis) => `${(100 * side) / (axis % 2 ? video.height : video.width)}%`,
+  );
   return h(
     ".preview",
     { onpointerenter: () => (timer = setTimeout(play, 350)), onpointerleave: stop },
-    h(".fit", { style: { "--shape": video.width / video.height } }, picture, box && h(".box", { style: { left, top, width, height } })),
+    h(
+      ".fit",
+      { style: { "--shape": video.width / video.height } },
+      picture,
+      box && h(".box", { style: { left, top, width, height } }),
+    ),
+  );
+}
+
+/** A clip of the pool as a link with these properties, badged with what is known of it. */
+export function clipTile(clip, properties, ...extras) {
+  const found = new Set(clip.known.filter(({ actions }) => actions.length).map(({ label }) => label));
+  const absent = !found.size && clip.known.some(({ whole }) => whole);
+  const length =
+    clip.end_frame - clip.start_frame === clip.video_frames ? duration(clip.seconds) : frameSpan(clip);
+  const caption = h(".caption-row", h("span.cut.grow", clip.name), h("span.quiet", length));
+  return h(
+    ".tile",
+    h("a", { title: clip.name, ...properties }, preview(clip, clip), caption),
+    h(".badges", [...found].map(labelTag), absent && h("span.tag.absent", "not here")),
+    extras,
   );
 }

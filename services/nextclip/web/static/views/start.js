@@ -2,20 +2,34 @@
 
 import { get, insist } from "../lib/api.js";
 import { fill, h, toast } from "../lib/dom.js";
-import { counted, duration, frameSpan, percent } from "../lib/format.js";
-import { listen } from "../lib/keys.js";
-import { colourOf, labelTag, link, project } from "../lib/project.js";
+import { counted, duration, percent } from "../lib/format.js";
+import { kbd, listen } from "../lib/keys.js";
+import { colourOf, link, project } from "../lib/project.js";
 import { kept, thisTab } from "../lib/storage.js";
 import { Grid } from "./grid.js";
-import { preview } from "./preview.js";
+import { clipTile } from "./preview.js";
 import { unsavedWork } from "./unsaved.js";
 
 const MOST_SKIPPED = 200;
 
 export async function startView(root, query, signal) {
-  const [pool, chips, next, count] = [h("section.card.step"), h(".row.wrap.chips"), h("section.card.step"), h("h2")];
-  const name = h("input.grow", { "aria-label": "New label", placeholder: "An action, such as dunk", maxlength: 200 });
-  const search = h("input", { type: "search", "aria-label": "Filter by name", placeholder: "Filter by name", oninput: load });
+  const [pool, chips, next, count] = [
+    h("section.card.step"),
+    h(".row.wrap.chips"),
+    h("section.card.step"),
+    h("h2"),
+  ];
+  const name = h("input.grow", {
+    "aria-label": "New label",
+    placeholder: "An action, such as dunk",
+    maxlength: 200,
+  });
+  const search = h("input", {
+    type: "search",
+    "aria-label": "Filter by name",
+    placeholder: "Filter by name",
+    oninput: load,
+  });
   const empty = h("p.quiet.empty");
   const grid = new Grid(tile, signal);
   let loaded, shownPool;
@@ -38,10 +52,18 @@ export async function startView(root, query, signal) {
     const others = project.chosen().filter((other) => other !== label);
     function onclick() {
       // A name that no answer uses yet is forgotten once it is switched off.
-      if (chosen && !project.statusOf(label)) kept.set("named", project.labels().filter((other) => other !== label));
+      if (chosen && !project.statusOf(label))
+        kept.set(
+          "named",
+          project.labels().filter((other) => other !== label),
+        );
       choose(chosen ? others : [...others, label]);
     }
-    return h("button.chip", { type: "button", style: colourOf(label), "aria-pressed": String(chosen), onclick }, h("span.cut", label));
+    return h(
+      "button.chip",
+      { type: "button", style: colourOf(label), "aria-pressed": String(chosen), onclick },
+      h("span.cut", label),
+    );
   }
 
   function showLabels() {
@@ -54,14 +76,26 @@ export async function startView(root, query, signal) {
       : chosen.length
         ? `Open a clip below that shows ${lacking.join(" or ")}, and mark it. Or let nextclip search.`
         : "Then mark a first example in one of the clips below.";
-    const go = h(ready ? "a.button.primary" : "a.button", { href: link("label") }, ready ? "Start labelling" : "Search for me");
-    fill(next, heading(3, ready ? "Label" : "Mark a first example"), h("p.quiet", advice), chosen.length > 0 && h(".row", go));
+    const go = h(
+      ready ? "a.button.primary" : "a.button",
+      { href: link("label") },
+      ready ? "Start labelling" : "Search for me",
+    );
+    fill(
+      next,
+      heading(3, ready ? "Label" : "Mark a first example"),
+      h("p.quiet", advice),
+      chosen.length > 0 && h(".row", go),
+    );
   }
 
   async function load() {
     const asked = query.like ? { like: query.like } : { name: search.value.trim() };
     try {
-      const total = await insist(() => grid.load((offset, limit) => get("clips", { ...asked, offset, limit })), signal);
+      const total = await insist(
+        () => grid.load((offset, limit) => get("clips", { ...asked, offset, limit })),
+        signal,
+      );
       fill(count, query.like ? "Clips like the first" : counted(total, "clip"));
       const why = asked.name ? "No video has that in its name." : "Clips appear here as they are indexed.";
       fill(empty, total === 0 && why);
@@ -72,7 +106,10 @@ export async function startView(root, query, signal) {
 
   function update() {
     const { status, indexing } = project;
-    const [videos, state] = [[status.version, status.unfinished_videos], [status.clips, status.unfinished_videos, indexing]];
+    const [videos, state] = [
+      [status.version, status.unfinished_videos],
+      [status.clips, status.unfinished_videos, indexing],
+    ];
     if (shownPool !== (shownPool = JSON.stringify(state))) fill(pool, heading(1, "Videos"), poolState());
     if (!chips.contains(document.activeElement) && !next.contains(document.activeElement)) showLabels();
     if (loaded !== (loaded = videos.join())) return load();
@@ -83,16 +120,35 @@ export async function startView(root, query, signal) {
     h(
       ".steps",
       pool,
-      h("section.card.step", heading(2, "Name what to find"), h("form.row", { onsubmit }, name, h("button", "Add")), chips),
+      h(
+        "section.card.step",
+        heading(2, "Name what to find"),
+        h("form.row", { onsubmit }, name, h("button", "Add")),
+        chips,
+      ),
       next,
     ),
     unsavedWork(),
-    h(".row.bar", count, h("span.grow"), query.like ? h("a.button", { href: link("start") }, "Show all clips") : search),
+    h(
+      ".row.bar",
+      count,
+      h("span.grow"),
+      query.like ? h("a.button", { href: link("start") }, "Show all clips") : search,
+    ),
     empty,
     grid.element,
   );
   project.addEventListener("change", update, { signal });
-  listen(() => ({ ArrowDown: () => grid.focus(0), ArrowRight: () => grid.focus(0), "/": () => search.focus() }), signal);
+  const similar = () => document.activeElement.closest(".tile")?.querySelector(".similar").click();
+  listen(
+    () => ({
+      M: similar,
+      ArrowDown: () => grid.focus(0),
+      ArrowRight: () => grid.focus(0),
+      "/": () => search.focus(),
+    }),
+    signal,
+  );
   if (!project.labels().length) name.focus();
   const place = `scroll/${query.like ?? ""}`;
   grid.element.addEventListener("scrollend", () => thisTab.set(place, grid.element.scrollTop));
@@ -108,38 +164,44 @@ function poolState() {
   const { progress, skipped } = indexing;
   const share = progress && progress.done / (progress.total || 1);
   const ready = `${counted(status.videos, "video")}, ${duration(status.seconds)} in all, cut into ${counted(status.clips, "clip")}.`;
-  const none = ["None yet. Run ", h("code", "nextclip serve VIDEOS"), " or ", h("code", "nextclip add VIDEOS"), "."];
+  const none = [
+    "None yet. Run ",
+    h("code", "nextclip serve VIDEOS"),
+    " or ",
+    h("code", "nextclip add VIDEOS"),
+    ".",
+  ];
   return [
     progress
       ? [h("p", `${progress.stage}… ${percent(share)}`), h("progress", { value: share })]
       : h("p", status.videos || status.unfinished_videos ? ready : none),
-    status.unfinished_videos > 0 && h("p.quiet", `${counted(status.unfinished_videos, "video")} read, and open for marking meanwhile.`),
+    status.unfinished_videos > 0 &&
+      h("p.quiet", `${counted(status.unfinished_videos, "video")} read, and open for marking meanwhile.`),
     skipped.length > 0 &&
       h(
         "details.skipped",
         h("summary", `${counted(skipped.length, "file")} skipped`),
-        h("ul", skipped.slice(0, MOST_SKIPPED).map(({ path, reason }) => h("li", `${path}: ${reason}.`))),
+        h(
+          "ul",
+          skipped.slice(0, MOST_SKIPPED).map(({ path, reason }) => h("li", `${path}: ${reason}.`)),
+        ),
       ),
   ];
 }
 
 function tile(clip) {
-  const found = new Set(clip.known.filter(({ actions }) => actions.length).map(({ label }) => label));
-  const whole = clip.end_frame - clip.start_frame === clip.video_frames;
-  const askForLabel = (event) => {
+  function onclick(event) {
     if (project.chosen().length) return;
     event.preventDefault();
     toast("First name the action that you are looking for.");
     document.querySelector(".steps input").focus();
-  };
-  return h(
-    ".tile",
-    h(
-      "a",
-      { href: link("clip", { video: clip.video_id, frame: clip.start_frame }), title: clip.name, onclick: askForLabel },
-      preview(clip, clip),
-      h(".caption-row", h("span.cut.grow", clip.name), h("span.quiet", whole ? duration(clip.seconds) : frameSpan(clip))),
-    ),
-    h(".badges", [...found].map(labelTag), !found.size && clip.known.some(({ whole }) => whole) && h("span.tag.absent", "not here")),
+  }
+  const href = link("clip", { video: clip.video_id, frame: clip.start_frame });
+  const similar = h(
+    "a.button.small.similar",
+    { href: link("start", { like: clip.id }) },
+    "More like this",
+    kbd("M"),
   );
+  return clipTile(clip, { href, onclick }, similar);
 }

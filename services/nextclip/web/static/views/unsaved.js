@@ -4,7 +4,14 @@ import { drafts } from "../editor/marks.js";
 
 /** Links to the clips, other than this one, in which something was drawn and never saved. */
 export function unsavedWork(clip) {
-  const others = drafts.all().filter(({ video, frame }) => video !== clip?.video_id || frame !== clip.start_frame);
-  const links = others.map(({ video, frame, name }) => h("a", { href: link("clip", { video, frame }) }, name));
-  return others.length > 0 && h("p.hint.unsaved", "Drawn but not saved: ", links.flatMap((a) => [", ", a]).slice(1));
+  const others = drafts
+    .all()
+    .filter(({ video, frame }) => video !== clip?.video_id || frame !== clip.start_frame);
+  const links = others.map(({ video, frame, name }) =>
+    h("a", { href: link("clip", { video, frame }) }, name),
+  );
+  return (
+    others.length > 0 &&
+    h("p.hint.unsaved", "Drawn but not saved: ", links.flatMap((a) => [", ", a]).slice(1))
+  );
 }

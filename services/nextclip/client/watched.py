@@ -1,19 +1,16 @@
 """Indexing whose progress the page shows too."""
 
 from collections.abc import Callable, Sequence
-from typing import TYPE_CHECKING
 
 from nextclip.client.local import LocalBackend
 from nextclip.media.files import StrPath
+from nextclip.model.indexing import Indexing
 from nextclip.model.values import AddReport, Progress
-
-if TYPE_CHECKING:
-    from nextclip.operations.workspace import Workspace
-    from nextclip.web.pool_routes import Indexing
+from nextclip.operations.workspace import Workspace
 
 
 class WatchedBackend(LocalBackend):
-    def __init__(self, workspace: "Workspace", shown: "Indexing") -> None:
+    def __init__(self, workspace: Workspace, shown: Indexing) -> None:
         super().__init__(workspace)
         self._shown = shown
 

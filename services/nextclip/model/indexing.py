@@ -1,0 +1,13 @@
+"""Indexing as the page is told of it."""
+
+from dataclasses import dataclass
+
+from nextclip.model.values import Progress, SkippedFile
+
+
+@dataclass
+class Indexing:
+    """What the process that serves the page is doing with the videos that it was started on."""
+
+    progress: Progress | None = None
+    skipped: tuple[SkippedFile, ...] = ()
