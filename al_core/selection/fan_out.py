@@ -8,7 +8,7 @@ import numpy as np
 
 from al_core.arrays import Bools, Floats, Ints, read_only
 from al_core.examples import Example, Features
-from al_core.selection.pool import Pool
+from al_core.selection.pool import Pool, Shared
 
 UNIT = 2**40
 """Values are summed as whole multiples of 1 / UNIT. Whole numbers add up the same in any order, so the
@@ -50,6 +50,34 @@ class Outlook(Generic[Detector, Hypotheses]):
     """(hypotheses,): each one's mean value over the unlabelled clips."""
 
 
+class FanOut(Generic[Detector, ShardData, Hypotheses, Pack]):
+    """One version of a detector, shared with the workers."""
+
+    def __init__(
+        self, method: Lookahead[Detector, ShardData, Hypotheses, Pack], pool: Pool, examples: Sequence[Example]
+    ) -> None:
+        self._method, self._workers = method, pool.workers
+        self.detector = method.train(examples)
+        self._shared = pool.workers.share(self.detector)
+        self.shards = pool.shards(method, method.shard)
+
+    def hypotheses(self, clips: Bools) -> Hypotheses:
+        calls = [(self._shared, *shard) for shard in self._holding(clips)]
+        return self._method.join(self._workers.map(self._method.hypotheses, calls))
+
+    def summed_values(self, hypotheses: Hypotheses, clips: Bools, pack_size: int = PACK_SIZE) -> Ints:
+        """(hypotheses,): each one's value summed over these clips, in UNITs."""
+        packs, change_of = self._method.overlays(self.detector, hypotheses, pack_size)
+        shards, shared_packs = self._holding(clips), map(self._workers.share, packs)
+        calls = [(self._shared, pack, data, mask) for pack in shared_packs for data, mask, _ in shards]
+        sums = self._workers.map(self._method.value, calls)
+        totals = [np.sum(sums[start : start + len(shards)], axis=0) for start in range(0, len(sums), len(shards))]
+        return np.asarray(np.concatenate(totals)[change_of])
+
+    def _holding(self, clips: Bools) -> list[tuple[Shared, Bools, int]]:
+        return [(s.data, read_only(clips[s.clips]), s.clips.start) for s in self.shards if clips[s.clips].any()]
+
+
 def look_ahead(
     method: Lookahead[Detector, ShardData, Hypotheses, Pack],
     pool: Pool,
@@ -58,17 +86,7 @@ def look_ahead(
     pack_size: int = PACK_SIZE,
 ) -> Outlook[Detector, Hypotheses]:
     """At least one clip must be `unlabelled`."""
-    workers = pool.workers
-    detector = method.train(examples)
-    shared = workers.share(detector)
-    shards = [
-        (shard.data, read_only(unlabelled[shard.clips]), shard.clips.start)
-        for shard in pool.shards(method, method.shard)
-        if unlabelled[shard.clips].any()
-    ]
-    hypotheses = method.join(workers.map(method.hypotheses, [(shared, *shard) for shard in shards]))
-    packs, change_of = method.overlays(detector, hypotheses, pack_size)
-    calls = [(shared, pack, data, mask) for pack in map(workers.share, packs) for data, mask, _ in shards]
-    sums = workers.map(method.value, calls)
-    totals = [np.sum(sums[start : start + len(shards)], axis=0) for start in range(0, len(sums), len(shards))]
-    return Outlook(detector, hypotheses, np.concatenate(totals)[change_of] / (UNIT * int(unlabelled.sum())))
+    fan_out = FanOut(method, pool, examples)
+    hypotheses = fan_out.hypotheses(unlabelled)
+    sums = fan_out.summed_values(hypotheses, unlabelled, pack_size)
+    return Outlook(fan_out.detector, hypotheses, sums / (UNIT * int(unlabelled.sum())))

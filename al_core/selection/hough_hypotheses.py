@@ -32,6 +32,15 @@ class Hypotheses(NamedTuple):
     def positive(self) -> Bools:
         return np.asarray(self.bounds[:, 0] != NEGATIVE)
 
+    def take(self, which: Ints) -> "Hypotheses":
+        """`which` is in rising order."""
+        kept = np.zeros(len(self.clips), np.bool_)
+        kept[which] = True
+        if kept.all():
+            return self
+        moves, entries = self.moves[kept.repeat(self.move_counts)], self.entries[kept.repeat(self.entry_counts)]
+        return Hypotheses(self.clips[kept], self.bounds[kept], self.move_counts[kept], moves, self.entry_counts[kept], entries)
+
     @staticmethod
     def join(parts: Sequence["Hypotheses"]) -> "Hypotheses":
         return Hypotheses(*(np.concatenate(field) for field in zip(*parts, strict=True)))

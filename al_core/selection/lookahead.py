@@ -12,10 +12,14 @@ from al_core.examples import Example, Features
 from al_core.selection.fan_out import look_ahead
 from al_core.selection.hough_hypotheses import Hypotheses, changes, predicted_intervals
 from al_core.selection.hough_overlays import Overlays, pack
+from al_core.selection.racing import race
 from al_core.selection.round import LabelState, Pick, Round, in_turns
 from al_core.selection.varied import varied_sample
 from al_core.selection.vote_entropy import summed_certainty
 from al_core.selection.word_shard import WordShard
+
+LARGEST_EXACT_POOL = 1500
+"""Unlabelled clips. An exact round on these takes about as long as a race on ten times as many."""
 
 _TIE_DIGITS = 10  # values that agree this far are equal but for rounding
 
@@ -47,6 +51,12 @@ class HoughLookahead:
     def join(self, parts: Sequence[Hypotheses]) -> Hypotheses:
         return Hypotheses.join(parts)
 
+    def count(self, hypotheses: Hypotheses) -> int:
+        return len(hypotheses.clips)
+
+    def take(self, hypotheses: Hypotheses, which: Ints) -> Hypotheses:
+        return hypotheses.take(which)
+
     def overlays(
         self, detector: HoughDetector, hypotheses: Hypotheses, size: int
     ) -> tuple[list[Overlays], Ints]:
@@ -73,13 +83,20 @@ def lookahead(round_: Round, method: HoughLookahead | None = None) -> list[Pick]
 def _for_label(round_: Round, label: LabelState, method: HoughLookahead) -> list[Pick]:
     if not label.has_positive:
         return varied_sample(round_, label)
-    outlook = look_ahead(method, round_.pool, label.examples, label.unlabelled)
-    clips, positive = outlook.hypotheses.clips, outlook.hypotheses.positive
+    exact = bool(label.unlabelled.sum() <= LARGEST_EXACT_POOL)
+    if exact:
+        outlook = look_ahead(method, round_.pool, label.examples, label.unlabelled)
+        hypotheses, values, standing = outlook.hypotheses, outlook.values, outlook.values
+    else:
+        raced = race(method, round_.pool, label.examples, label.unlabelled, round_.rng)
+        hypotheses, values, standing = raced.hypotheses, raced.values, raced.heats + raced.values
+    clips, positive = hypotheses.clips, hypotheses.positive
     return [
         Pick(
             int(clips[best]),
             f"If this clip {'shows' if positive[best] else 'does not show'} {label.name!r}, the detector's "
-            f"votes on the unlabelled clips reach a certainty of {outlook.values[best]:.3f}.",
+            f"votes on the unlabelled clips reach a certainty of {'' if exact else 'about '}{values[best]:.3f}.",
+            exact,
         )
-        for best in best_hypotheses(clips, outlook.values)[: round_.depth]
+        for best in best_hypotheses(clips, standing)[: round_.depth]
     ]

@@ -10,6 +10,8 @@ import sys
 import tempfile
 from pathlib import Path
 
+import psycopg
+
 from nextclip.scoring import ray_session
 from tests.support.processes import Server, free_port, program
 from tests.support.serving import COMMAND
@@ -20,12 +22,16 @@ _AS_POSTGRES = {"user": "postgres"} if os.geteuid() == 0 else {}  # it refuses t
 class Cluster(contextlib.ExitStack):
     """Starts each server when it is asked for, and kills them all at the end."""
 
-    def __init__(self):
+    def __init__(self, small_disk=False):
+        """With a `small_disk`, PostgreSQL and NATS share one that a test can fill."""
         super().__init__()
         self.root = Path(self.enter_context(tempfile.TemporaryDirectory(prefix="nc")))  # short, for sockets
         self.root.chmod(0o755)
         self.disk = self.root / "disk"
         self.disk.mkdir()
+        if small_disk:
+            subprocess.run(["mount", "-t", "tmpfs", "-o", "size=160m,mode=755", "tmpfs", self.disk], check=True)
+            self.callback(subprocess.run, ["umount", "--lazy", self.disk], check=True)
         self._numbers = itertools.count()
         self.env = {**ray_session.QUIET, **ray_session.ONE_MACHINE, **ray_session.quiet_home(self.root)}
         self.env |= {
@@ -43,30 +49,22 @@ class Cluster(contextlib.ExitStack):
         self.callback(server.kill)
         return server.start()
 
-    def start_postgres(self):
-        data, port = self.disk / "postgres", free_port()
+    def start_postgres(self, port=None, password="test"):
+        data, port = self.disk / "postgres", port or free_port()
         data.mkdir(mode=0o700)
         if _AS_POSTGRES:
             shutil.chown(data, "postgres")
-        initdb = [
-            program("initdb"),
-            "--no-sync",
-            "--auth=trust",
-            "--username=nextclip",
-            "--encoding=UTF8",
-            "--wal-segsize=1",
-            data,
-        ]
+        (self.root / "password").write_text(password)
+        account = ["--username=nextclip", "--auth=scram-sha-256", f"--pwfile={self.root}/password"]
+        initdb = [program("initdb"), "--no-sync", "--encoding=UTF8", "--wal-segsize=1", *account, data]
         subprocess.run(initdb, check=True, capture_output=True, cwd=self.root, **_AS_POSTGRES)
         command = [program("postgres"), "-D", data, "-p", port, "-h", "127.0.0.1", "-k", ""]
-        self.postgres = self.run(
-            "postgres", command, lambda said: "ready to accept" in said, **_AS_POSTGRES
-        ).wait()
-        self._postgres_url = f"postgresql://nextclip@127.0.0.1:{port}"
+        self.postgres = self.run("postgres", command, lambda said: "ready to accept" in said, **_AS_POSTGRES).wait()
+        self._postgres_url = f"postgresql://nextclip:{password}@127.0.0.1:{port}"
+        with psycopg.connect(f"{self._postgres_url}/postgres", autocommit=True) as connection:
+            connection.execute("CREATE DATABASE nextclip")
 
     def new_database(self):
-        import psycopg
-
         name = f"test{next(self._numbers)}"
         with psycopg.connect(f"{self._postgres_url}/postgres", autocommit=True) as connection:
             connection.execute(f"CREATE DATABASE {name}")
@@ -106,29 +104,21 @@ class Cluster(contextlib.ExitStack):
 
     def start_ray(self, nodes):
         """A head with no cores, and nodes of one each."""
-        self.gcs_port, client_port = free_port(), free_port()
-        ports = [f"--port={self.gcs_port}", f"--ray-client-server-port={client_port}"]
-        self.ray_head = self._ray(
-            "--head", "--num-cpus=0", "--include-dashboard=false", f"--temp-dir={self.root}/ray", *ports
-        ).wait()
-        self.ray_address = f"ray://127.0.0.1:{client_port}"
-        self.ray_nodes = [self.start_ray_node() for _ in range(nodes)]
+        gcs, client = free_port(), free_port()
+        ports = [f"--port={gcs}", f"--ray-client-server-port={client}"]
+        self.ray_head = self.start_ray_process("--head", "--num-cpus=0", *ports).wait()
+        self.ray_address = f"ray://127.0.0.1:{client}"
+        self.ray_nodes = [self.start_ray_process(f"--address=127.0.0.1:{gcs}", "--num-cpus=1") for _ in range(nodes)]
         for node in self.ray_nodes:
             node.wait()
 
-    def start_ray_node(self):
-        return self._ray(f"--address=127.0.0.1:{self.gcs_port}", "--num-cpus=1")
-
-    def _ray(self, *arguments):
-        alone = [
-            "--node-ip-address=127.0.0.1",
-            "--num-gpus=0",
-            "--disable-usage-stats",
-            "--object-store-memory=2000000000",
-        ]
+    def start_ray_process(self, *arguments, env=None):
+        alone = ["--node-ip-address=127.0.0.1", "--num-gpus=0", "--disable-usage-stats"]
+        if "--head" in arguments:
+            alone += ["--include-dashboard=false", f"--temp-dir={self.root}/ray"]
         any_ports = ["--min-worker-port=0", "--max-worker-port=0", "--dashboard-agent-listen-port=0"]
         command = [Path(sys.executable).with_name("ray"), "start", "--block", *alone, *any_ports, *arguments]
-        return self.run("ray", command, lambda said: "will now block" in said, {"PYTHONUNBUFFERED": "1"})
+        return self.run("ray", command, lambda said: "will now block" in said, {"PYTHONUNBUFFERED": "1", **(env or {})})
 
     def start_role(self, role, settings):
         """Its ports are in `.ports`, and stay the same when it is started again."""
