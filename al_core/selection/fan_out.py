@@ -54,7 +54,10 @@ class FanOut(Generic[Detector, ShardData, Hypotheses, Pack]):
     """One version of a detector, shared with the workers."""
 
     def __init__(
-        self, method: Lookahead[Detector, ShardData, Hypotheses, Pack], pool: Pool, examples: Sequence[Example]
+        self,
+        method: Lookahead[Detector, ShardData, Hypotheses, Pack],
+        pool: Pool,
+        examples: Sequence[Example],
     ) -> None:
         self._method, self._workers = method, pool.workers
         self.detector = method.train(examples)
@@ -71,11 +74,15 @@ class FanOut(Generic[Detector, ShardData, Hypotheses, Pack]):
         shards, shared_packs = self._holding(clips), map(self._workers.share, packs)
         calls = [(self._shared, pack, data, mask) for pack in shared_packs for data, mask, _ in shards]
         sums = self._workers.map(self._method.value, calls)
-        totals = [np.sum(sums[start : start + len(shards)], axis=0) for start in range(0, len(sums), len(shards))]
+        totals = [
+            np.sum(sums[start : start + len(shards)], axis=0) for start in range(0, len(sums), len(shards))
+        ]
         return np.asarray(np.concatenate(totals)[change_of])
 
     def _holding(self, clips: Bools) -> list[tuple[Shared, Bools, int]]:
-        return [(s.data, read_only(clips[s.clips]), s.clips.start) for s in self.shards if clips[s.clips].any()]
+        return [
+            (s.data, read_only(clips[s.clips]), s.clips.start) for s in self.shards if clips[s.clips].any()
+        ]
 
 
 def look_ahead(

@@ -38,8 +38,18 @@ class Hypotheses(NamedTuple):
         kept[which] = True
         if kept.all():
             return self
-        moves, entries = self.moves[kept.repeat(self.move_counts)], self.entries[kept.repeat(self.entry_counts)]
-        return Hypotheses(self.clips[kept], self.bounds[kept], self.move_counts[kept], moves, self.entry_counts[kept], entries)
+        moves, entries = (
+            self.moves[kept.repeat(self.move_counts)],
+            self.entries[kept.repeat(self.entry_counts)],
+        )
+        return Hypotheses(
+            self.clips[kept],
+            self.bounds[kept],
+            self.move_counts[kept],
+            moves,
+            self.entry_counts[kept],
+            entries,
+        )
 
     @staticmethod
     def join(parts: Sequence["Hypotheses"]) -> "Hypotheses":

@@ -95,7 +95,7 @@ def _for_label(round_: Round, label: LabelState, method: HoughLookahead) -> list
         Pick(
             int(clips[best]),
             f"If this clip {'shows' if positive[best] else 'does not show'} {label.name!r}, the detector's "
-            f"votes on the unlabelled clips reach a certainty of {'' if exact else 'about '}{values[best]:.3f}.",
+            f"votes on the pool reach a certainty of {'' if exact else 'about '}{values[best]:.3f}.",
             exact,
         )
         for best in best_hypotheses(clips, standing)[: round_.depth]

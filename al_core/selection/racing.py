@@ -11,7 +11,7 @@ from typing import Generic, Protocol
 
 import numpy as np
 
-from al_core.arrays import Bools, Floats, Ints, read_only
+from al_core.arrays import Bools, Floats, Ints
 from al_core.examples import Example
 from al_core.selection.fan_out import UNIT, Detector, FanOut, Hypotheses, Lookahead, Pack, ShardData
 from al_core.selection.pool import Pool
@@ -57,7 +57,9 @@ def race(
         sums[running] += fan_out.summed_values(method.take(hypotheses, running), more)
         seen[running] = sample
         heats[running] += 1
-        running = np.sort(running[np.argsort(-sums[running], kind="stable")[: max(len(running) // _ONE_IN, FINALISTS)]])
+        running = np.sort(
+            running[np.argsort(-sums[running], kind="stable")[: max(len(running) // _ONE_IN, FINALISTS)]]
+        )
         sampled, sample = sample, sample * _SAMPLE_GROWTH
     return Race(hypotheses, sums / UNIT / seen, heats)
 
@@ -69,4 +71,6 @@ def _sampling_order(unlabelled: Bools, shard_size: int, rng: np.random.Generator
     """
     clips = np.flatnonzero(unlabelled)
     shard_turn = rng.permutation(len(unlabelled) // shard_size + 1)[clips // shard_size] + 1
-    return clips[np.argsort(np.maximum(4 * shard_turn, rng.uniform(0, shard_size, len(clips))), kind="stable")]
+    return clips[
+        np.argsort(np.maximum(4 * shard_turn, rng.uniform(0, shard_size, len(clips))), kind="stable")
+    ]

@@ -38,7 +38,11 @@ class Deployed:
         cluster.start_minio()
         settings = {"database_url": cluster.new_database(), "storage_url": cluster.new_bucket()}
         cluster.start_ray(nodes=2)
-        settings |= {"queue_url": cluster.queue_url, "ray_address": cluster.ray_address, "lease_seconds": 3600}
+        settings |= {
+            "queue_url": cluster.queue_url,
+            "ray_address": cluster.ray_address,
+            "lease_seconds": 3600,
+        }
         self.gateways = [cluster.start_role("gateway", settings) for _ in range(2)]
         self.coordinators = [cluster.start_role("coordinator", settings) for _ in range(2)]
         for role in [*self.gateways, *self.coordinators]:
@@ -65,7 +69,9 @@ class Deployed:
         """Each answer is withdrawn a round later, so that the pool never runs out."""
         last = None
         while not stop.is_set():
-            (task,) = self.insist(lambda client, key: client.select(LABEL, annotator=annotator, request_id=key))
+            (task,) = self.insist(
+                lambda client, key: client.select(LABEL, annotator=annotator, request_id=key)
+            )
             assert task.video not in self._held
             self._held.add(task.video)
             actions = self.truth[task.video]
@@ -81,7 +87,9 @@ class Deployed:
     def annotators_at_work(self):
         stop = threading.Event()
         with ThreadPoolExecutor(ANNOTATORS) as threads:
-            self._working = [threads.submit(self.annotate_until, stop, f"simulated {n}") for n in range(ANNOTATORS)]
+            self._working = [
+                threads.submit(self.annotate_until, stop, f"simulated {n}") for n in range(ANNOTATORS)
+            ]
             try:
                 self.wait_for_answers()
                 yield
@@ -96,11 +104,17 @@ class Deployed:
     def wait_for_answers(self):
         """Enough that some were chosen by a ranking made from now on."""
         wanted = len(self.acknowledged) + 2 * ANNOTATORS + 1
-        wait_until(lambda: len(self.acknowledged) >= wanted or any(w.result() for w in self._working if w.done()), 240)
+        wait_until(
+            lambda: len(self.acknowledged) >= wanted or any(w.result() for w in self._working if w.done()),
+            240,
+        )
 
     def check(self, standing):
         stored = self.insist(lambda client, _: client.annotations())
-        essence = [[(a.id, a.video, a.actions, a.annotator) for a in each] for each in (stored[1:], self.acknowledged)]
+        essence = [
+            [(a.id, a.video, a.actions, a.annotator) for a in each]
+            for each in (stored[1:], self.acknowledged)
+        ]
         assert essence[0] == sorted(essence[1], key=lambda row: row[0])
         assert {a.id for a in stored[1:] if not a.withdrawn} == {a.id for a in standing}
         added = [self.reference.annotate_video(a.video, LABEL, a.actions).annotations[0] for a in standing]
@@ -111,7 +125,9 @@ class Deployed:
             self.reference.withdraw(annotation)
 
     def leader(self):
-        return wait_until(lambda: next((c for c in self.coordinators if 'leading{project="default"} 1' in metrics(c)), None))
+        return wait_until(
+            lambda: next((c for c in self.coordinators if 'leading{project="default"} 1' in metrics(c)), None)
+        )
 
 
 def ranking(project):
@@ -122,7 +138,9 @@ def ranking(project):
 
 
 def metrics(role, path="metrics"):
-    with urllib.request.urlopen(f"http://127.0.0.1:{role.ports['metrics_port']}/{path}", timeout=30) as answer:
+    with urllib.request.urlopen(
+        f"http://127.0.0.1:{role.ports['metrics_port']}/{path}", timeout=30
+    ) as answer:
         return answer.read().decode()
 
 
@@ -230,7 +248,9 @@ def test_every_message_is_delivered_twice(deployed):
 
         async def again(message):
             if not message.headers:
-                doubled.append(await client.jetstream().publish(message.subject, message.data, headers={"Copy": "1"}))
+                doubled.append(
+                    await client.jetstream().publish(message.subject, message.data, headers={"Copy": "1"})
+                )
 
         await client.subscribe("nextclip.>", cb=again)
         await asyncio.to_thread(stop.wait)

@@ -26,10 +26,20 @@ def call(name, *arguments, **options):
 
 class Kubernetes:
     def __init__(self, cluster):
-        root, etcd, peers, port = cluster.root, *(f"http://127.0.0.1:{free_port()}" for _ in "ab"), free_port()
+        root, etcd, peers, port = (
+            cluster.root,
+            *(f"http://127.0.0.1:{free_port()}" for _ in "ab"),
+            free_port(),
+        )
         urls = {"listen-client-urls": etcd, "advertise-client-urls": etcd, "listen-peer-urls": peers}
-        urls |= {"initial-advertise-peer-urls": peers, "initial-cluster": f"default={peers}", "data-dir": root / "etcd"}
-        cluster.run("etcd", [program("etcd"), *(f"--{k}={v}" for k, v in urls.items())], int(etcd.rpartition(":")[2])).wait()
+        urls |= {
+            "initial-advertise-peer-urls": peers,
+            "initial-cluster": f"default={peers}",
+            "data-dir": root / "etcd",
+        }
+        cluster.run(
+            "etcd", [program("etcd"), *(f"--{k}={v}" for k, v in urls.items())], int(etcd.rpartition(":")[2])
+        ).wait()
         call("openssl", "genrsa", "-out", root / "accounts.key", "2048")
         (root / "tokens.csv").write_text("test-token,admin,1,system:masters\n")
         flags = {
@@ -45,11 +55,21 @@ class Kubernetes:
             "service-account-key-file": root / "accounts.key",
             "service-account-signing-key-file": root / "accounts.key",
         }
-        cluster.run("apiserver", [program("kube-apiserver"), *(f"--{k}={v}" for k, v in flags.items())], port).wait()
+        cluster.run(
+            "apiserver", [program("kube-apiserver"), *(f"--{k}={v}" for k, v in flags.items())], port
+        ).wait()
         self.env = {"KUBECONFIG": str(root / "kubeconfig"), "HOME": str(root)}
-        self.kubectl("config", "set-cluster", "test", f"--server=https://127.0.0.1:{port}", "--insecure-skip-tls-verify")
+        self.kubectl(
+            "config",
+            "set-cluster",
+            "test",
+            f"--server=https://127.0.0.1:{port}",
+            "--insecure-skip-tls-verify",
+        )
         self.kubectl("config", "set-credentials", "test", "--token=test-token")
-        self.kubectl("config", "set-context", "test", "--cluster=test", "--user=test", "--namespace=labelling")
+        self.kubectl(
+            "config", "set-context", "test", "--cluster=test", "--user=test", "--namespace=labelling"
+        )
         self.kubectl("config", "use-context", "test")
         ready = [program("kubectl"), "get", "--raw=/readyz"]
         wait_until(lambda: subprocess.run(ready, env=self.env, capture_output=True).returncode == 0)
@@ -69,7 +89,7 @@ def kubernetes(shared):
     with Cluster() as cluster:
         api = Kubernetes(cluster)
         api.kubectl("create", "--filename", shared / "kuberay" / "ray.io_rayclusters.yaml")
-        api.kubectl("wait", "--for=condition=established", "crd/rayclusters.ray.io")
+        wait_until(lambda: "rayclusters" in api.kubectl("api-resources", "--api-group=ray.io"))
         api.helm("install", "nextclip", CHART, "--create-namespace")
         yield api
 
@@ -90,7 +110,9 @@ def test_upgrade_and_rollback_keep_the_generated_secrets(kubernetes):
         "monitoring.dashboard": "true",
         "settings.allowed_sources": "{s3://footage}",
     }
-    kubernetes.helm("upgrade", "nextclip", CHART, *(f"--set={name}={value}" for name, value in everything.items()))
+    kubernetes.helm(
+        "upgrade", "nextclip", CHART, *(f"--set={name}={value}" for name, value in everything.items())
+    )
     upgraded = container_of(kubernetes.get("deployment/nextclip-gateway"))
     assert upgraded["image"] == "nextclip:next"
     assert {"name": "NEXTCLIP_ALLOWED_SOURCES", "value": '["s3://footage"]'} in upgraded["env"]
@@ -116,11 +138,24 @@ def test_every_pod_meets_the_restricted_security_standard(kubernetes):
     for pod in pods:
         pod["volumes"] = pod.get("volumes", [{"name": "data", "emptyDir": {}}])
         manifest = json.dumps({"apiVersion": "v1", "kind": "Pod", "metadata": {"name": "p"}, "spec": pod})
-        call("kubectl", "create", "--namespace=strict", "--dry-run=server", "--filename=-", env=kubernetes.env, input=manifest)
+        call(
+            "kubectl",
+            "create",
+            "--namespace=strict",
+            "--dry-run=server",
+            "--filename=-",
+            env=kubernetes.env,
+            input=manifest,
+        )
 
 
 def test_external_servers_replace_the_bundled_ones_and_a_misspelt_value_is_refused():
-    external = ["postgresql.url=postgresql://db/x", "nats.url=nats://q", "s3.url=s3://b", "ray.address=ray://r:1"]
+    external = [
+        "postgresql.url=postgresql://db/x",
+        "nats.url=nats://q",
+        "s3.url=s3://b",
+        "ray.address=ray://r:1",
+    ]
     options = [f"--set={value}" for value in [*external, "monitoring.prometheusOperator=true"]]
     kinds = {item["kind"] for item in yaml.safe_load_all(call("helm", "template", CHART, *options)) if item}
     assert "PrometheusRule" in kinds and not kinds & {"StatefulSet", "RayCluster"}
@@ -129,8 +164,13 @@ def test_external_servers_replace_the_bundled_ones_and_a_misspelt_value_is_refus
 
 
 def test_the_installed_containers_own_commands_complete_a_round(kubernetes):
-    secrets = {key: base64.b64decode(value).decode() for key, value in kubernetes.get("secret/nextclip")["data"].items()}
-    services = {item["metadata"]["name"] for item in kubernetes.get("services")["items"]} | {"nextclip-ray-head-svc"}
+    secrets = {
+        key: base64.b64decode(value).decode()
+        for key, value in kubernetes.get("secret/nextclip")["data"].items()
+    }
+    services = {item["metadata"]["name"] for item in kubernetes.get("services")["items"]} | {
+        "nextclip-ray-head-svc"
+    }
     ports = {str(port): str(free_port()) for port in (5432, 4222, 9000, 10001, 50051)}
 
     with Cluster() as local:
@@ -142,12 +182,22 @@ def test_the_installed_containers_own_commands_complete_a_round(kubernetes):
             return re.sub("^/(data|tmp)", lambda folder: str(local.root / folder[1]), text)
 
         def environment(container):
-            secret = {v["name"]: secrets[v["valueFrom"]["secretKeyRef"]["key"]] for v in container["env"] if "valueFrom" in v}
+            secret = {
+                v["name"]: secrets[v["valueFrom"]["secretKeyRef"]["key"]]
+                for v in container["env"]
+                if "valueFrom" in v
+            }
             return {v["name"]: here(v.get("value") or secret[v["name"]]) for v in container["env"]}
 
         def command(container):
-            name, *rest = (re.sub(r"\$\((\w+)\)", lambda v: environment(container)[v[1]], part) for part in container["command"])
-            return [Path(sys.executable).with_name(name) if name == "nextclip" else program(name), *map(here, rest)]
+            name, *rest = (
+                re.sub(r"\$\((\w+)\)", lambda v: environment(container)[v[1]], part)
+                for part in container["command"]
+            )
+            return [
+                Path(sys.executable).with_name(name) if name == "nextclip" else program(name),
+                *map(here, rest),
+            ]
 
         def start(workload, ready, **more):
             container = container_of(kubernetes.get(workload))
@@ -161,13 +211,20 @@ def test_the_installed_containers_own_commands_complete_a_round(kubernetes):
         (workers,) = ray["workerGroupSpecs"]
         gcs = free_port()
         given = [f"--{name}={here(value)}" for name, value in ray["headGroupSpec"]["rayStartParams"].items()]
-        head_env, worker_env = (environment(group["template"]["spec"]["containers"][0]) for group in (ray["headGroupSpec"], workers))
-        local.start_ray_process("--head", f"--port={gcs}", *given, env=head_env).wait()
-        local.start_ray_process(f"--address=127.0.0.1:{gcs}", "--num-cpus=2", env=worker_env)
+        head_env, worker_env = (
+            environment(group["template"]["spec"]["containers"][0])
+            for group in (ray["headGroupSpec"], workers)
+        )
+        local.start_ray_head(f"--port={gcs}", *given, env=head_env).wait()
+        local.start_ray_node(gcs, 2, worker_env)
 
         migration = start("job/nextclip-migrate-1", None)
         for role in ("coordinator", "gateway"):
-            listening = {"NEXTCLIP_PORT": ports["50051"], "NEXTCLIP_HTTP_PORT": "0", "NEXTCLIP_METRICS_PORT": "0"}
+            listening = {
+                "NEXTCLIP_PORT": ports["50051"],
+                "NEXTCLIP_HTTP_PORT": "0",
+                "NEXTCLIP_METRICS_PORT": "0",
+            }
             start(f"deployment/nextclip-{role}", lambda said: '"Ready."' in said, **listening).wait()
         assert migration.process.wait(120) == 0, migration.log.read_text()
 
@@ -178,10 +235,17 @@ def test_the_installed_containers_own_commands_complete_a_round(kubernetes):
 
 
 def test_the_compose_file_is_valid_and_publishes_only_on_loopback():
-    secrets = dict.fromkeys(["OPERATOR_TOKEN", "RAY_TOKEN", "POSTGRES_PASSWORD", "NATS_TOKEN", "S3_SECRET"], "x" * 20)
-    config = json.loads(call("docker-compose", "--file", DEPLOY / "compose.yaml", "config", "--format=json", env=secrets))
+    secrets = dict.fromkeys(
+        ["OPERATOR_TOKEN", "RAY_TOKEN", "POSTGRES_PASSWORD", "NATS_TOKEN", "S3_SECRET"], "x" * 20
+    )
+    config = json.loads(
+        call("docker-compose", "--file", DEPLOY / "compose.yaml", "config", "--format=json", env=secrets)
+    )
     published = [port for service in config["services"].values() for port in service.get("ports", [])]
-    assert [(port["host_ip"], port["target"]) for port in published] == [("127.0.0.1", 50051), ("127.0.0.1", 8750)]
+    assert [(port["host_ip"], port["target"]) for port in published] == [
+        ("127.0.0.1", 50051),
+        ("127.0.0.1", 8750),
+    ]
 
 
 def test_the_alerts_and_the_dashboards_queries_are_valid_and_a_missing_coordinator_alerts(tmp_path):

@@ -30,7 +30,9 @@ class Cluster(contextlib.ExitStack):
         self.disk = self.root / "disk"
         self.disk.mkdir()
         if small_disk:
-            subprocess.run(["mount", "-t", "tmpfs", "-o", "size=160m,mode=755", "tmpfs", self.disk], check=True)
+            subprocess.run(
+                ["mount", "-t", "tmpfs", "-o", "size=160m,mode=755", "tmpfs", self.disk], check=True
+            )
             self.callback(subprocess.run, ["umount", "--lazy", self.disk], check=True)
         self._numbers = itertools.count()
         self.env = {**ray_session.QUIET, **ray_session.ONE_MACHINE, **ray_session.quiet_home(self.root)}
@@ -59,7 +61,9 @@ class Cluster(contextlib.ExitStack):
         initdb = [program("initdb"), "--no-sync", "--encoding=UTF8", "--wal-segsize=1", *account, data]
         subprocess.run(initdb, check=True, capture_output=True, cwd=self.root, **_AS_POSTGRES)
         command = [program("postgres"), "-D", data, "-p", port, "-h", "127.0.0.1", "-k", ""]
-        self.postgres = self.run("postgres", command, lambda said: "ready to accept" in said, **_AS_POSTGRES).wait()
+        self.postgres = self.run(
+            "postgres", command, lambda said: "ready to accept" in said, **_AS_POSTGRES
+        ).wait()
         self._postgres_url = f"postgresql://nextclip:{password}@127.0.0.1:{port}"
         with psycopg.connect(f"{self._postgres_url}/postgres", autocommit=True) as connection:
             connection.execute("CREATE DATABASE nextclip")
@@ -106,19 +110,35 @@ class Cluster(contextlib.ExitStack):
         """A head with no cores, and nodes of one each."""
         gcs, client = free_port(), free_port()
         ports = [f"--port={gcs}", f"--ray-client-server-port={client}"]
-        self.ray_head = self.start_ray_process("--head", "--num-cpus=0", *ports).wait()
+        self.ray_head = self.start_ray_head("--num-cpus=0", *ports).wait()
         self.ray_address = f"ray://127.0.0.1:{client}"
-        self.ray_nodes = [self.start_ray_process(f"--address=127.0.0.1:{gcs}", "--num-cpus=1") for _ in range(nodes)]
+        self.ray_nodes = [self.start_ray_node(gcs, cores=1) for _ in range(nodes)]
         for node in self.ray_nodes:
             node.wait()
 
-    def start_ray_process(self, *arguments, env=None):
-        alone = ["--node-ip-address=127.0.0.1", "--num-gpus=0", "--disable-usage-stats"]
-        if "--head" in arguments:
-            alone += ["--include-dashboard=false", f"--temp-dir={self.root}/ray"]
+    def start_ray_head(self, *arguments, env=None):
+        alone = [
+            "--node-ip-address=127.0.0.1",
+            "--num-gpus=0",
+            "--disable-usage-stats",
+            "--include-dashboard=false",
+        ]
         any_ports = ["--min-worker-port=0", "--max-worker-port=0", "--dashboard-agent-listen-port=0"]
-        command = [Path(sys.executable).with_name("ray"), "start", "--block", *alone, *any_ports, *arguments]
-        return self.run("ray", command, lambda said: "will now block" in said, {"PYTHONUNBUFFERED": "1", **(env or {})})
+        ray = [
+            Path(sys.executable).with_name("ray"),
+            "start",
+            "--head",
+            "--block",
+            f"--temp-dir={self.root}/ray",
+        ]
+        unbuffered = {"PYTHONUNBUFFERED": "1", **(env or {})}
+        return self.run(
+            "ray", [*ray, *alone, *any_ports, *arguments], lambda said: "will now block" in said, unbuffered
+        )
+
+    def start_ray_node(self, gcs_port, cores, env=None):
+        command = [sys.executable, Path(__file__).with_name("ray_node.py"), gcs_port, cores]
+        return self.run("ray-node", command, lambda said: "is up" in said, env)
 
     def start_role(self, role, settings):
         """Its ports are in `.ports`, and stay the same when it is started again."""

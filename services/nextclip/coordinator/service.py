@@ -4,7 +4,7 @@ import logging
 import threading
 import time
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Protocol
 
 from sqlalchemy import Connection
@@ -33,9 +33,10 @@ class Term:
     epoch: int
     lock: Lock
     stopping: threading.Event
+    replaced: threading.Event = field(default_factory=threading.Event)
 
     def is_over(self) -> bool:
-        return self.stopping.is_set() or not self.lock.is_held()
+        return self.stopping.is_set() or self.replaced.is_set() or not self.lock.is_held()
 
     def check(self) -> None:
         if self.is_over():
@@ -44,6 +45,7 @@ class Term:
     def fence(self, db: Connection) -> None:
         """Call it in each write: a coordinator that was frozen does not know yet that it was replaced."""
         if versions.epoch(db) != self.epoch:
+            self.replaced.set()
             raise Abandoned
 
 

@@ -20,7 +20,7 @@ class Compute(abc.ABC):
     def each(
         self, function: Callable[..., Any], calls: Calls, check: Check, patience: float = 10
     ) -> Iterator[tuple[int, Any]]:
-        """Each call's position and result, as they finish.
+        """Each call's position and result, as they finish. All calls have as many arguments, one at least.
 
         A call may be made twice: once none has finished for `patience` seconds, a machine may be frozen.
         """

@@ -13,12 +13,16 @@ from nextclip.scoring.compute import CHECK_SECONDS, Calls, Check, Compute
 from nextclip.scoring.ray_session import RaySession
 
 _log = logging.getLogger(__name__)
+_TASKS_PER_CORE = 2  # a task costs milliseconds, so calls are packed into few
+_MOST_CALLS = 64  # in one task, so that abandoned work ends soon
+_RECOUNT_SECONDS = 5
 _PING_SECONDS = 8
 _SHUNNED_SECONDS = 60  # how long work avoids a node that did not answer
 
 
-def _call(function: Callable[..., Any], *arguments: Any) -> Any:
-    return function(*arguments)
+def _call(function: Callable[..., Any], width: int, *arguments: Any) -> list[Any]:
+    """Several calls as one task. Their arguments come flat, since Ray fetches only those at the top level."""
+    return [function(*arguments[start : start + width]) for start in range(0, len(arguments), width)]
 
 
 @dataclass(frozen=True)
@@ -31,6 +35,7 @@ class RayWorkers(Compute):
     def __init__(self, count: int, address: str = "") -> None:
         """A cluster is joined on first use, and again after it was lost. A local Ray starts now."""
         self._address, self._count = address, count
+        self._counted_until = 0.0
         self._joining = threading.Lock()
         self._session: RaySession | None = None
         self._answering: tuple[float, list[str]] = (0, [])  # until when work goes to just these nodes
@@ -46,7 +51,17 @@ class RayWorkers(Compute):
         self, function: Callable[..., Any], calls: Calls, check: Check, patience: float = 10
     ) -> Iterator[tuple[int, Any]]:
         session = self._join()
-        arguments = [(function, *(self._reference(session, value) for value in call)) for call in calls]
+        count = min(
+            len(calls), self.cores() * max(_TASKS_PER_CORE, -(-len(calls) // (_MOST_CALLS * self.cores())))
+        )
+        arguments = [
+            (
+                function,
+                len(calls[0]),
+                *(self._reference(session, value) for call in calls[first::count] for value in call),
+            )
+            for first in range(count)
+        ]
         pending = self._submit(session, dict(enumerate(arguments)))
         heard_at = time.monotonic()
         try:
@@ -63,7 +78,8 @@ class RayWorkers(Compute):
                         )
                     )
                 pending = {task: position for task, position in pending.items() if position not in results}
-                yield from results.items()
+                for first, values in results.items():
+                    yield from zip(range(first, len(calls), count), values, strict=True)
                 if not pending:
                     return
                 check()
@@ -82,9 +98,12 @@ class RayWorkers(Compute):
                     session.ray.cancel(task)
 
     def cores(self) -> int:
-        session = self._join()
-        with self._cluster_faults(session):
-            return max(int(session.ray.cluster_resources().get("CPU", 0)), 1)
+        if time.monotonic() > self._counted_until:
+            session = self._join()
+            with self._cluster_faults(session):
+                self._count = max(int(session.ray.cluster_resources().get("CPU", 0)), 1)
+            self._counted_until = time.monotonic() + _RECOUNT_SECONDS
+        return self._count
 
     def close(self) -> None:
         with self._joining:
@@ -124,7 +143,9 @@ class RayWorkers(Compute):
                 if node["Alive"] and node["Resources"].get("CPU")
             ]
             pings = {
-                self._task.options(num_cpus=0, scheduling_strategy=session.on_node(node)).remote(bool): node
+                self._task.options(num_cpus=0, scheduling_strategy=session.on_node(node)).remote(
+                    bool, 1
+                ): node
                 for node in nodes
             }
             answers = (

@@ -1,0 +1,186 @@
+"""Large pools, made from the 295 distinct videos of UCF101-24. They measure speed, never accuracy."""
+
+import contextlib
+import csv
+import hashlib
+import pickle
+from collections.abc import Iterator, Mapping
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+import cv2
+import numpy as np
+
+import nextclip
+from al_core.examples import Example, Features
+from al_core.features.point_finder import PointFinder
+from al_core.features.step_values import Steps
+from al_core.features.working_scale import WorkingClock
+from nextclip.media.decoding import Scaler, frames
+from nextclip.model.settings import load_settings
+from nextclip.model.timeline import Timeline
+from nextclip.operations.workspace import Workspace
+from nextclip.store import sources, stream_records, versions, videos
+from nextclip.store.feature_files import FeatureFiles
+
+ROOT = Path(__file__).resolve().parents[1]
+UCF = ROOT.parent / "shared" / "data" / "actions" / "ucf24"
+CACHE = ROOT / ".cache" / "benchmarks"
+LABEL = "BasketballDunk"
+
+
+@dataclass(frozen=True)
+class Real:
+    name: str
+    features: Features
+    timeline: Timeline
+    actions: list[nextclip.Action]
+
+    def example(self) -> Example:
+        return Example(
+            self.features, ((0, self.features.length),), tuple(map(self.timeline.to_volume, self.actions))
+        )
+
+
+class Source:
+    """The real videos, indexed once with the default model. Those of more than one clip are left out."""
+
+    def __init__(self) -> None:
+        with nextclip.open(CACHE / "ucf24") as project:
+            project.add(UCF / "videos")
+        with (UCF / "truth.csv").open() as file:
+            truth = [row for row in csv.DictReader(file) if row["label"] == LABEL]
+        workspace = Workspace(load_settings(project=CACHE / "ucf24"))
+        with contextlib.closing(workspace), workspace.database.read() as db:
+            catalogue = workspace.catalogues.current(db)
+            self.choice = catalogue.choice
+            self.vocabulary = workspace.folder.streams.vocabulary(catalogue.state.vocabulary)
+            self.videos = []
+            for video in (video for video in videos.every(db) if video.frames <= 300):
+                name, features = sources.name_of(db, video.id), catalogue.features(video.id)
+                steps = Steps(features.steps.extents, dict(features.steps.streams))
+                actions = [
+                    nextclip.Action(
+                        int(row["start_frame"]), int(row["end_frame"]), [row[side] for side in "xywh"]
+                    )
+                    for row in truth
+                    if row["video"] == name
+                ]
+                self.videos.append(
+                    Real(name, replace(features, steps=steps), catalogue.timeline(video.id), actions)
+                )
+
+    def labelled(self, each: int = 8, seed: int = 0) -> list[Real]:
+        """So many positives, and as many negatives."""
+        order = [self.videos[index] for index in np.random.default_rng(seed).permutation(len(self.videos))]
+        return [v for v in order if v.actions][:each] + [v for v in order if not v.actions][:each]
+
+    def refilmed(self) -> list[Features]:
+        """The videos, then flipped, cropped and re-timed copies, with words found from their pictures."""
+        stored = CACHE / "refilmed.pickle"
+        if not stored.exists():
+            with ThreadPoolExecutor(2) as threads:
+                stored.write_bytes(pickle.dumps(list(threads.map(self._copies, self.videos))))
+        by_video = pickle.loads(stored.read_bytes())
+        return [video.features for video in self.videos] + [
+            c for kind in zip(*by_video, strict=True) for c in kind
+        ]
+
+    def _copies(self, video: Real) -> list[Features]:
+        size = (video.features.width, video.features.height)
+        changes = [
+            (lambda picture: picture[:, ::-1], 1.0),
+            (lambda picture: picture[24:-8, 10:-32], 1.0),
+            (lambda picture: picture[:-24, :31:-1], 0.8),
+        ]
+        finders = [(PointFinder(*size), WorkingClock()) for _ in changes]
+        for frame in frames(UCF / "videos" / video.name):
+            if frame.index == 0:
+                scale = Scaler(frame.shown, (320, 240), "gray")
+            picture = scale(frame.stored)
+            for (change, pace), (finder, clock) in zip(changes, finders, strict=True):
+                if (gap := clock.advance(frame.seconds * pace)) is not None:
+                    finder.push(
+                        cv2.resize(change(picture), size, interpolation=cv2.INTER_AREA), clock.tick, gap
+                    )
+        copies = []
+        for finder, clock in finders:
+            finder.finish()
+            found = finder.take()
+            copies.append(Features(*size, clock.tick + 1, found.points, self.vocabulary.words(found)))
+        return copies
+
+    def perturbed(self, number: int) -> Features:
+        """A real video with a fifth of its words swapped, its points moved, and noise on its step vectors."""
+        real, rng = self.videos[number % len(self.videos)].features, np.random.default_rng(number)
+        points, words = real.points.copy(), real.words.copy()
+        swapped = rng.random(len(words)) < 0.2
+        words[swapped] = rng.integers(0, len(self.vocabulary.hog), (swapped.sum(), 2))
+        points[:, :2] = (points[:, :2] + rng.integers(-20, 21, 2)) % (real.width, real.height)
+        return replace(
+            real,
+            points=points,
+            words=words,
+            steps=Steps(real.steps.extents, _Noisy(real.steps.streams, number)),
+        )
+
+    def project(self, clips: int) -> Path:
+        """A closed project of perturbed videos, named by their number, with no files behind them."""
+        folder = CACHE / f"perturbed-{clips}"
+        with (
+            contextlib.closing(Workspace(load_settings(project=folder))) as workspace,
+            workspace.database.write() as db,
+        ):
+            if videos.ids(db):
+                return folder
+            streams = workspace.folder.streams
+            streams.start_vocabulary(1, self.vocabulary)
+            for number in range(clips):
+                video_id, features = hashlib.sha256(b"%d" % number).hexdigest(), self.perturbed(number)
+                timeline = self.videos[number % len(self.videos)].timeline
+                streams.write_timeline(video_id, timeline)
+                words = {"points": features.points, "words": features.words}
+                FeatureFiles(workspace.folder.storage).write("words-1", video_id, words)
+                with streams.writing_steps(self.choice.steps, video_id) as append:
+                    append(features.steps)
+                videos.add(db, video_id, timeline, [(0, timeline.frames)], len(features.points))
+                stream_records.record(db, video_id, steps=self.choice.steps)
+                sources.link(db, video_id, sources.NewSource(f"/{number}", str(number)))
+            stream_records.choose(db, model=self.choice.model, steps=self.choice.steps)
+            versions.set_vocabulary(db, 1, 2**40)
+            videos.mark_indexed(db, videos.ids(db))
+            versions.pool_changed(db)
+        return folder
+
+    def truth(self, video: str) -> list[nextclip.Action]:
+        return self.videos[int(video) % len(self.videos)].actions
+
+    def teach(self, project: nextclip.Project) -> None:
+        for video in self.labelled():
+            project.annotate_video(str(self.videos.index(video)), LABEL, video.actions)
+
+
+_NOISE = np.random.default_rng(0).normal(0, 0.3, 2**20).astype(np.float32)
+
+
+@dataclass(frozen=True)
+class _Noisy(Mapping[str, np.ndarray]):
+    """Made when asked for, as a project's are read when asked for."""
+
+    real: Mapping[str, np.ndarray]
+    seed: int
+
+    def __getitem__(self, name: str) -> np.ndarray:
+        values, start = self.real[name], self.seed * 7919 % (len(_NOISE) // 2)
+        noise = _NOISE[start : start + values.shape[1]]  # the same on each step, like another scene
+        return (values * (1 + noise)).astype(values.dtype)
+
+    def __contains__(self, name: object) -> bool:
+        return name in self.real
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self.real)
+
+    def __len__(self) -> int:
+        return len(self.real)
