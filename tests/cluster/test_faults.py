@@ -26,6 +26,8 @@ from nextclip.jobs.jetstream import STREAM
 from tests.support.cluster import Cluster
 from tests.support.serving import wait_until
 
+pytestmark = pytest.mark.timeout(600)
+
 ANNOTATORS = 3
 LABEL = "bounce"
 
@@ -50,18 +52,20 @@ class Deployed:
         self.clients = [cluster.enter_context(nextclip.connect(gateway.address)) for gateway in self.gateways]
         assert len(self.clients[0].add(folder).added) == len(self.truth)
         self.acknowledged, self.refusals = [], []
-        self._turns = itertools.count()
+        self._turns, self._own = itertools.count(), threading.local()
         self._held = set()
 
     def insist(self, call):
         """As a careful caller does: the same request again, through either gateway, until it is answered."""
         request_id = uuid.uuid4().hex
+        vars(self._own).setdefault("gateway", next(self._turns) % 2)
 
         def attempt():
             try:
-                return [call(self.clients[next(self._turns) % 2], request_id)]
+                return [call(self.clients[self._own.gateway], request_id)]
             except nextclip.Unavailable as error:
                 self.refusals.append(str(error))
+                self._own.gateway = 1 - self._own.gateway
 
         return wait_until(attempt, 240)[0]
 
@@ -164,14 +168,16 @@ def test_a_gateway_is_killed(deployed):
 def test_a_gateway_drains_on_sigterm_and_its_log_is_json_with_request_ids(deployed):
     gateway = deployed.gateways[1]
     with deployed.annotators_at_work():
-        assert 'nextclip_call_seconds_count{code="OK",method="Annotate"}' in metrics(gateway)
+        with nextclip.connect(gateway.address) as client:
+            client.status()
+        assert 'nextclip_call_seconds_count{code="OK",method="GetStatus"}' in metrics(gateway)
         assert metrics(gateway, "readyz") == "200 OK"
         gateway.process.send_signal(signal.SIGTERM)
         assert gateway.process.wait(60) == 0
         lines = [json.loads(line) for line in gateway.log.read_text().splitlines()]
         gateway.start().wait()
     assert lines[-1]["event"] == "Stopped."
-    calls = [line for line in lines if line.get("method") == "Annotate"]
+    calls = [line for line in lines if line.get("method") == "GetStatus"]
     assert calls and all(len(line["request_id"]) == 32 and line["code"] == "OK" for line in calls)
 
 

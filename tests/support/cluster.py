@@ -43,6 +43,7 @@ class Cluster(contextlib.ExitStack):
         self.env |= {
             "AWS_EC2_METADATA_DISABLED": "true",
             "HF_HOME": os.environ.get("HF_HOME", str(Path.home() / ".cache/huggingface")),
+            "RAY_worker_niceness": "0",  # or a busy machine starves them
         }
 
     def run(self, name, command, ready, env=None, **options):
@@ -112,9 +113,7 @@ class Cluster(contextlib.ExitStack):
         ports = [f"--port={gcs}", f"--ray-client-server-port={client}"]
         self.ray_head = self.start_ray_head("--num-cpus=0", *ports).wait()
         self.ray_address = f"ray://127.0.0.1:{client}"
-        self.ray_nodes = [self.start_ray_node(gcs, cores=1) for _ in range(nodes)]
-        for node in self.ray_nodes:
-            node.wait()
+        self.ray_nodes = [self.start_ray_node(gcs, cores=1).wait() for _ in range(nodes)]
 
     def start_ray_head(self, *arguments, env=None):
         alone = [
