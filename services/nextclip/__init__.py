@@ -3,6 +3,7 @@
 from typing import Any
 
 from nextclip.client.project import Project
+from nextclip.client.saved_detector import Detector
 from nextclip.client.tracks import Track
 from nextclip.media.files import StrPath
 from nextclip.model.errors import (
@@ -19,7 +20,9 @@ from nextclip.model.errors import (
     Unavailable,
     UnreadableVideo,
 )
-from nextclip.model.status import Status
+from nextclip.model.exchange import Exported, ImportReport
+from nextclip.model.links import Link
+from nextclip.model.status import Estimate, Status
 from nextclip.model.values import (
     Action,
     AddReport,
@@ -38,8 +41,13 @@ __all__ = [
     "Annotation",
     "Box",
     "Detection",
+    "Detector",
+    "Estimate",
+    "Exported",
+    "ImportReport",
     "InvalidArgument",
     "LimitExceeded",
+    "Link",
     "NextclipError",
     "NotFound",
     "NotReady",
