@@ -27,9 +27,14 @@ from nextclip.operations import simulating
 from nextclip.operations.workspace import Workspace
 
 SEEDS = 5
-CHECKPOINTS = (0, 5, 10, 20, 36, 40, 80)  # 36 and the first 4 are a tenth of jhmdb's pool
+CHECKPOINTS = (0, 10, 20, 40, 80)
 DEFAULTS = {"auto": METHODS["auto"], "random": METHODS["random"]}
-RIVALS = {**DEFAULTS, "peer": PEER, "auto, batches of 8": replace(METHODS["auto"], batch=8)}
+RIVALS = {  # 36 clips and the first 4 are a tenth of jhmdb's pool
+    "auto": replace(METHODS["auto"], checkpoints=(0, 4, 8, 10, 16, 24, 36, 40)),
+    "random": METHODS["random"],
+    "peer": PEER,
+    "auto, batches of 8": replace(METHODS["auto"], batch=8, checkpoints=(8, 16, 24, 40)),
+}
 THESIS = {name: METHODS[name] for name in [*simulating.THESIS_METHODS, "auto"]}
 STUDIES = {  # set, methods, scenario, seeds
     "jhmdb": ("jhmdb", RIVALS, Scenario(CHECKPOINTS), SEEDS),
@@ -39,7 +44,7 @@ STUDIES = {  # set, methods, scenario, seeds
     "ucf24": ("ucf24", {**DEFAULTS, "peer": PEER}, Scenario((10, 40)), 2 * SEEDS),
     "ur_fall": ("ur_fall", DEFAULTS, Scenario((10, 40)), 2 * SEEDS),
     "noise": ("jhmdb", DEFAULTS, Scenario((10, 40), noise=0.05), SEEDS),
-    "thesis": ("ut_interaction", THESIS, Scenario((0, 5, 10, 15), first=4, stitch=2), 15),
+    "thesis": ("ut_interaction", THESIS, Scenario((0, 5, 10, 15), first=4, stitch=2), SEEDS),
 }
 
 

@@ -6,6 +6,7 @@ from pathlib import Path
 
 import numpy as np
 from matplotlib.figure import Figure
+from scipy.stats import gmean
 
 from al_core.evaluation.learning_curves import summarise
 from al_core.evaluation.simulation import Curve, Measurement
@@ -45,53 +46,32 @@ def clips_to_reach(curve, goal):
 
 
 def rivals(studies):
-    rows, savings, batches = [], {}, []
-    for pool, budget in POOLS.items():
+    rows, savings = [], {}
+    # Clip AP on ucf24 is 0.99 before any pick, so there the saving is taken on temporal AP.
+    for pool, metric in [*((pool, "clip_ap") for pool in POOLS), ("ucf24-thinned", "temporal_ap_50")]:
+        budget = POOLS[pool]
         for part, curves in parts(studies[pool]).items():
-            ap = means(curves)
-            auto, random = ap["auto"], ap["random"]
-            needed = clips_to_reach(auto, random[budget].mean)
-            savings.setdefault(part, []).append(budget / needed)
-            rows.append(
-                [
-                    pool,
-                    part,
-                    auto[10],
-                    ap["peer"][budget],
-                    random[budget],
-                    f"{needed:.0f}",
-                    f"{budget / needed:.1f}x",
-                    auto[36],
-                    auto[None],
-                ]
-            )
-        ap = means(studies[pool])
-        for clips in (10, 20, 40):
-            start, single, batched = ap["auto"][0].mean, ap["auto"][clips].mean, ap[BATCHED][clips].mean
-            batches.append(
-                [
-                    pool,
-                    clips,
-                    single,
-                    batched,
-                    ap["random"][clips].mean,
-                    f"{(batched - start) / (single - start):.0%}",
-                ]
-            )
-    headings = [
-        "auto at 10",
-        "peer at 80",
-        "random at 80",
-        "auto needs",
-        "saving",
-        "auto at 36",
-        "whole pool",
-    ]
-    table("Clip AP (40 instead of 80 on UT)", ["pool", "labels", *headings], rows)
+            ap = means(curves, metric)
+            auto, goal = ap["auto"], ap["random"][budget]
+            saving = budget / clips_to_reach(auto, goal.mean)
+            savings.setdefault(part, {})[pool] = saving
+            shown = f"{saving:.1f}x" if saving else "not reached"
+            rows.append([pool, metric, part, auto[10], ap["peer"][budget], goal, shown, auto[36], auto[None]])
+    headings = ["auto at 10", "peer at 80", "random at 80", "saving", "auto at 36", "whole pool"]
+    table("Against the rivals (40 instead of 80 on UT)", ["pool", "measure", "labels", *headings], rows)
     print(
-        "\nGeometric mean saving:", {part: f"{np.exp(np.log(s).mean()):.1f}x" for part, s in savings.items()}
+        "\nGeometric mean saving:", {part: f"{gmean(list(s.values())):.1f}x" for part, s in savings.items()}
     )
-    table("Batches", ["pool", "clips", "single", "batches of 8", "random", "gain kept"], batches)
+
+
+def batches(studies):
+    rows, counts = [], (8, 16, 24, 40)
+    for pool in POOLS:
+        ap = means(studies[pool])
+        start = ap["auto"][0].mean
+        kept = [(ap[BATCHED][clips].mean - start) / (ap["auto"][clips].mean - start) for clips in counts]
+        rows.append([pool, *(f"{share:.0%}" for share in kept)])
+    table("Gain in clip AP that batches of 8 keep", ["pool", *counts], rows)
 
 
 def by_label(title, curves, metric):
@@ -197,9 +177,10 @@ def report(work: Path):
     }
     if POOLS.keys() <= studies.keys():
         rivals(studies)
+        batches(studies)
         advice(studies)
         plot([(pool, studies[pool], "clip_ap", "clip AP") for pool in POOLS], work / "learning-curves.png")
-    for name in ("ucf24", "ucf24-thinned", "ur_fall"):
+    for name in ("ucf24", "ur_fall"):
         if name in studies:
             by_label(f"Temporal AP at IoU 0.5, {name}", studies[name], "temporal_ap_50")
     if "noise" in studies:

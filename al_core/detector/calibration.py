@@ -4,36 +4,39 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.special import expit
+from scipy.special import expit, log_expit, softmax
 
 from al_core.arrays import Bools, Floats, read_only
 from al_core.detector.vote_weights import BASE, Lesson, VoteWeights
 from al_core.detector.windows import Blocks, Scanned, vote
 
-_PIVOT = 0.4
-_USUAL = np.array([11.0, 0.0])  # the slope, and the log-odds at the pivot
-_BELIEF = np.array([2.5, 0.8]) ** -2.0
-_FLATTEST = 2.0  # labels that contradict each other flatten the curve, but never turn it over
+# Every curve that is considered. All rise, so labels that contradict each other cannot turn scores over.
+_LOG_SLOPES, _MIDDLES = (a.ravel() for a in np.meshgrid(np.linspace(0.7, 3.7, 16), np.linspace(0.1, 0.8, 29)))
+_USUAL_SLOPE, _SLOPE_DOUBT = 23.0, 0.35
+_USUAL_MIDDLE, _MIDDLE_DOUBT = 0.42, 0.04
+_EARLY = 0.12  # with very few labels every score is low, and so is the curve's middle
 
 
 @dataclass(frozen=True)
 class Calibration:
-    slope: float = float(_USUAL[0])
-    offset: float = float(_USUAL[1])
+    slope: float
+    middle: float
+    """The score whose chance is one half."""
 
     @staticmethod
     def fit(scores: Floats, positive: Bools) -> "Calibration":
-        """Platt's logistic curve, drawn towards the usual one while labels are few."""
-        inputs = np.stack([scores - _PIVOT, np.ones(len(scores))], axis=1)
-        # This bounds the curvature everywhere, so every step improves the fit (Böhning and Lindsay, 1988).
-        step = np.linalg.inv(inputs.T @ inputs / 4 + np.diag(_BELIEF))
-        curve = _USUAL.copy()
-        for _ in range(60):
-            curve += step @ ((positive - expit(inputs @ curve)) @ inputs - _BELIEF * (curve - _USUAL))
-        return Calibration(max(float(curve[0]), _FLATTEST), float(curve[1]))
+        """Platt's logistic curve, as a posterior mean: it stays near the usual one while labels are few."""
+        usual_middle = _USUAL_MIDDLE - _EARLY * np.exp(-len(scores) / 12)
+        belief = -0.5 * ((_LOG_SLOPES - np.log(_USUAL_SLOPE)) / _SLOPE_DOUBT) ** 2
+        belief -= 0.5 * ((_MIDDLES - usual_middle) / _MIDDLE_DOUBT) ** 2
+        if positive.sum() > 1:  # a lone positive, once left out, has nothing to be found by
+            margins = np.where(positive, 1, -1) * (scores - _MIDDLES[:, None])
+            belief += log_expit(np.exp(_LOG_SLOPES)[:, None] * margins).sum(axis=1)
+        weights = softmax(belief)
+        return Calibration(float(np.exp(weights @ _LOG_SLOPES)), float(weights @ _MIDDLES))
 
     def __call__(self, scores: Floats) -> Floats:
-        return np.asarray(expit(self.slope * (np.asarray(scores, np.float64) - _PIVOT) + self.offset))
+        return np.asarray(expit(self.slope * (np.asarray(scores, np.float64) - self.middle)))
 
 
 def held_out_scores(model: VoteWeights, lessons: Sequence[Lesson], blocks: Blocks) -> Floats:

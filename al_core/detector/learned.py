@@ -36,8 +36,7 @@ class LearnedDetector:
         model, lessons = learn(space, examples)
         held_out = held_out_scores(model, lessons, space.blocks)
         positive = np.array([lesson.positive for lesson in lessons], np.bool_)
-        # A lone positive, once left out, has nothing to be found by, and says nothing of the curve.
-        calibration = Calibration.fit(held_out, positive) if positive.sum() > 1 else Calibration()
+        calibration = Calibration.fit(held_out, positive)
         return LearnedDetector(space, model, calibration, BoxRule.fit(examples), held_out, positive)
 
     def detect(self, video: Features) -> list[Found]:

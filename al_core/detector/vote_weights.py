@@ -17,6 +17,8 @@ NOISE = 0.2
 BASE = 0.05
 """The score of a window about which nothing is known."""
 
+_NEAR_MISS = 0.25  # the target beside an action; at 0, the scene in which it happens would count for nothing
+
 
 @dataclass(frozen=True)
 class Lesson:
@@ -72,7 +74,8 @@ def learn(space: StepSpace, examples: Sequence[Example]) -> tuple[VoteWeights, l
 def _lessons(space: StepSpace, example: Example, lengths: Lengths) -> Iterator[Lesson]:
     video = space.scan_once(example.features)
     for taught in taught_by(example, lengths):
-        targets = (np.arange(len(taught.spans)) < taught.actions).astype(np.float64)
-        noises = np.where(targets, NOISE, NOISE * (1 - targets).sum())  # a clip's negatives are one label
+        shown = np.arange(len(taught.spans)) < taught.actions
+        targets = np.where(shown, 1.0, _NEAR_MISS * taught.positive)
+        noises = np.where(shown, NOISE, NOISE * (~shown).sum())  # a clip's negatives are one label
         rows = describe(video.totals, taught.spans, space.blocks)
         yield Lesson(video, taught.stretch, taught.positive, rows, targets, noises)

@@ -45,7 +45,8 @@ class Method:
     strategy: Callable[["Trial"], Strategy]
     train: Callable[[Pool, LabelState], Judge]
     batch: int | None = None
-    """Instead of the scenario's."""
+    checkpoints: tuple[int, ...] | None = None
+    """These two, if given, replace the scenario's."""
 
 
 @dataclass(frozen=True)
@@ -97,7 +98,7 @@ class Trial:
             tuple(a for a in video.actions.get(label, ()) if a.start < end and start < a.end)
             for video, (start, end) in self._clips
         ]
-        self._first = self._first_clips(split.pool)
+        self.first = self._first_clips(split.pool)
         self._ceilings: dict[object, Measurement] = {}
         self._answers = self._with_mistakes(rng)
 
@@ -118,7 +119,7 @@ class Trial:
         for clip in np.flatnonzero(rng.random(len(answers)) < self._scenario.noise):
             start, end = self._clips[clip][1]
             at = int(rng.integers(start, max(end - usual, start) + 1))
-            if clip not in self._first:
+            if clip not in self.first:
                 answers[clip] = () if answers[clip] else (Volume(at, min(at + usual, end)),)
         return answers
 
@@ -129,7 +130,7 @@ class Trial:
             Volume(max(a.start, start) - start, min(a.end, end) - start, a.box) for a in self._truth[clip]
         ]
 
-    def _state(self, labelled: Sequence[int]) -> LabelState:
+    def state(self, labelled: Sequence[int]) -> LabelState:
         by_video: dict[LabelledVideo, list[int]] = {}
         for clip in labelled:
             by_video.setdefault(self._clips[clip][0], []).append(clip)
@@ -145,7 +146,7 @@ class Trial:
         return LabelState(self.label, examples, unlabelled, lambda: self.meaning)
 
     def _measure(self, method: Method, picked: Sequence[int], clips: int | None) -> Measurement:
-        judge = method.train(self.pool, self._state([*self._first, *picked]))
+        judge = method.train(self.pool, self.state([*self.first, *picked]))
         truth = [video.actions.get(self.label, ()) for video in self._test]
         found = [judge.detect(video.features) for video in self._test]
         scores = [
@@ -169,21 +170,21 @@ class Trial:
         """The clips in the order that they are labelled, and whether each truly shows the action."""
         strategy, rng = method.strategy(self), self._rng(1)
         nobody = np.zeros(len(self._clips), np.bool_)
-        labelled = list(self._first)
+        labelled = list(self.first)
         while len(labelled) < len(self._clips):
             for pick in strategy(
-                Round(self.pool, [self._state(labelled)], nobody, method.batch or self._scenario.batch, rng)
+                Round(self.pool, [self.state(labelled)], nobody, method.batch or self._scenario.batch, rng)
             ):
                 labelled.append(pick.clip)
                 yield pick.clip, bool(self._truth[pick.clip])
 
     def play(self, name: str, method: Method) -> Curve:
         """A checkpoint beyond the size of the pool is measured with all of it."""
-        checkpoints = self._scenario.checkpoints
+        checkpoints = method.checkpoints or self._scenario.checkpoints
         picked = [clip for clip, _ in islice(self.picks(method), max(checkpoints))]
         measurements = [self._measure(method, picked[:count], count) for count in checkpoints]
         if method.train not in self._ceilings:
-            rest = [clip for clip in range(len(self._clips)) if clip not in self._first]
+            rest = [clip for clip in range(len(self._clips)) if clip not in self.first]
             self._ceilings[method.train] = self._measure(method, rest, None)
         measurements.append(self._ceilings[method.train])
         return Curve(

@@ -1,6 +1,7 @@
 """The learned detector's view of a video: one vector per stream for every step of 8 ticks."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from concurrent.futures import Executor
 from dataclasses import dataclass
 
 import cv2
@@ -28,6 +29,9 @@ class StepExtractor:
     def __init__(self, embedder: Embedder | None, keep: Callable[[Steps], object]) -> None:
         self._embedder, self._keep = embedder, keep
         self._frames: list[Frame] = []
+        self._waiting: Callable[[], Steps] | None = None
+        self.spare_core: Executor | None = None
+        """If set, a block is embedded there while the next one is read."""
 
     def add(self, frame: Frame) -> None:
         self._frames.append(frame)
@@ -37,22 +41,37 @@ class StepExtractor:
 
     def finish(self) -> None:
         self._describe(len(self._frames))
+        self._hand_over()
+
+    def _hand_over(self) -> None:
+        if self._waiting:
+            self._keep(self._waiting())
 
     def _describe(self, count: int) -> None:
         frames = self._frames
         extents, places = locate_motion(frames[:count])
         views = crops(extents, *frames[0].shape[:2])
-        streams = {
-            MOTION: describe_motion(frames, views).astype(np.float16),
-            PLACES: places.astype(np.float16),
-        }
-        if self._embedder is not None:
-            side = self._embedder.side
-            pictures = []
-            for step, view in enumerate(views):
-                picture = frames[min(step * SAMPLES_PER_STEP + SAMPLES_PER_STEP // 2, count - 1)][view]
-                method = cv2.INTER_AREA if picture.shape[1] > 2 * side else cv2.INTER_LINEAR
-                pictures.append(cv2.resize(picture, (side, side), interpolation=method))
-            streams[APPEARANCE] = self._embedder.embed(np.array(pictures, np.uint8)).astype(np.float16)
-        self._keep(Steps(extents, streams))
+        appearance = self._appearance(frames[:count], views)
+        streams = {MOTION: describe_motion(frames, views), PLACES: places}
         del frames[:count]
+        self._hand_over()
+        self._waiting = lambda: Steps(
+            extents, {name: values.astype(np.float16) for name, values in (streams | appearance()).items()}
+        )
+
+    def _appearance(
+        self, frames: Sequence[Frame], views: Sequence[tuple[slice, slice]]
+    ) -> Callable[[], dict[str, NDArray[np.float32]]]:
+        if self._embedder is None:
+            return dict
+        embed, side = self._embedder.embed, self._embedder.side
+        pictures = np.empty((len(views), side, side, 3), np.uint8)
+        for step, view in enumerate(views):
+            picture = frames[min(step * SAMPLES_PER_STEP + SAMPLES_PER_STEP // 2, len(frames) - 1)][view]
+            method = cv2.INTER_AREA if picture.shape[1] > 2 * side else cv2.INTER_LINEAR
+            pictures[step] = cv2.resize(picture, (side, side), interpolation=method)
+
+        def stream() -> dict[str, NDArray[np.float32]]:
+            return {APPEARANCE: embed(pictures)}
+
+        return self.spare_core.submit(stream).result if self.spare_core else stream

@@ -2,6 +2,7 @@
 
 from array import array
 from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -37,6 +38,8 @@ class _Reading:
 
     def __init__(self, path: Path, threads: int, steps: StepSampler | None) -> None:
         self._frames, self._steps = frames(path, threads), steps
+        if steps and threads > 1:
+            steps.extractor.spare_core = ThreadPoolExecutor(1)  # its thread ends with the extractor
 
     def __iter__(self) -> Iterator[tuple[Frame, int, float | None]]:
         """Each frame, its tick, and what `WorkingClock.advance` says of it."""

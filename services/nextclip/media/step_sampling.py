@@ -16,7 +16,7 @@ class StepSampler:
     """Hands `keep` the steps a block at a time."""
 
     def __init__(self, embedder: Embedder | None, keep: Callable[[Steps], object]) -> None:
-        self._extractor = StepExtractor(embedder, keep)
+        self.extractor = StepExtractor(embedder, keep)
         self._showing: tuple[Frame, Scaler] | None = None
         self._next_tick = 0
 
@@ -31,12 +31,12 @@ class StepSampler:
 
     def finish(self, length: int) -> None:
         self._sample_until(length)
-        self._extractor.finish()
+        self.extractor.finish()
 
     def _sample_until(self, tick: int) -> None:
         if self._showing is not None and self._next_tick < tick:
             frame, scale = self._showing
             picture = scale(frame.stored)
             while self._next_tick < tick:
-                self._extractor.add(picture)
+                self.extractor.add(picture)
                 self._next_tick += _SAMPLE_TICKS

@@ -108,7 +108,7 @@ def test_a_video_of_a_few_frames_can_be_labelled_and_searched(pool, length):
 
 def test_calibration_recovers_a_curve_and_never_turns_it_over():
     rng = np.random.default_rng(0)
-    scores, true = rng.uniform(-0.2, 1, 3000), Calibration(7.0, -1.0)
+    scores, true = rng.uniform(-0.2, 1, 3000), Calibration(7.0, 0.55)
 
     fitted = Calibration.fit(scores, rng.random(3000) < true(scores))
 
