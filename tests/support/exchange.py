@@ -1,11 +1,16 @@
-"""Plain views of a project's labels, and videos that are quick to index."""
+"""Plain views of a project's labels, videos without files, and outside tools."""
 
+import contextlib
+import hashlib
 import shutil
 
 import numpy as np
 import pytest
 
-from nextclip.media import generated
+from nextclip.model.settings import load_settings
+from nextclip.model.timeline import Timeline
+from nextclip.operations.workspace import Workspace
+from nextclip.store import sources, videos
 
 
 def labels_of(project):
@@ -27,11 +32,15 @@ def tracks_of(project):
     ]
 
 
-def write_blank(path, frames, size=(32, 24), rate=30):
-    """Its content differs with its name."""
-    shade = np.random.default_rng(list(path.name.encode())).integers(0, 256, 3, np.uint8)
-    generated.write_video(path, [np.broadcast_to(shade, (size[1], size[0], 3)).copy()] * frames, rate)
-    return path
+def add_imaginary(folder, names, frames, size=(320, 240), rate=30):
+    """Gives a project videos that have a name, a length and a clock, but no file. Labels need no more."""
+    timeline = Timeline(*size, np.arange(frames + 1) / rate, np.arange(frames + 1))
+    with contextlib.closing(Workspace(load_settings(project=folder))) as workspace, workspace.database.write() as db:
+        for name in names:
+            video_id = hashlib.sha256(name.encode()).hexdigest()
+            workspace.folder.streams.write_timeline(video_id, timeline)
+            videos.add(db, video_id, timeline, [(0, frames)], 0)
+            sources.link(db, video_id, sources.NewSource(f"/films/{name}", name))
 
 
 def tool(name):

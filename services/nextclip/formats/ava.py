@@ -41,9 +41,6 @@ def read(document: Document, findings: Findings) -> None:
     names, codes = grid.names(0)
     videos = np.array([findings.video(name) for name in names], np.int64)[codes]
     action_ids = grid.numbers(6, "action", whole=True)
-    known = _label_map(findings.options.label_map)
-    labels = {int(n): known.get(int(n), f"{n:.0f}") for n in np.unique(action_ids[~np.isnan(action_ids)])}
-    labels = {number: name for number, name in labels.items() if findings.label(name, "the actions") >= 0}
     keep = videos >= 0
     grid, videos, action_ids, people = (
         grid.where(keep),
@@ -53,6 +50,9 @@ def read(document: Document, findings: Findings) -> None:
     )
     if not len(videos):
         return
+    known = _label_map(findings.options.label_map)
+    labels = {int(n): known.get(int(n), f"{n:.0f}") for n in np.unique(action_ids[~np.isnan(action_ids)])}
+    labels = {number: name for number, name in labels.items() if findings.label(name, "the actions") >= 0}
     seconds = required(grid, 1, "second", whole=True)
     corners = np.column_stack(
         [grid.numbers(2 + at, name) for at, name in enumerate(("x1", "y1", "x2", "y2"))]

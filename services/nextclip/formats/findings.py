@@ -2,6 +2,7 @@
 
 import math
 import re
+import unicodedata
 from collections import Counter
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
@@ -62,7 +63,7 @@ class Findings:
         self.unmatched: dict[str, None] = {}
         self.notes: Counter[str] = Counter()
         """Each has a {} for its count."""
-        self._action_labels = {name.casefold() for name in action_labels}
+        self._known, self._action_labels = action_labels, set(map(label_key, action_labels))
         self._positions: dict[str, int] = {}
         self._label_codes: dict[str, int] = {}
         self._references: set[str] = set()
@@ -91,7 +92,7 @@ class Findings:
 
     def video_of(self, document: Document, *names: str) -> int:
         """For a file about one video: by any of these names, or else by the file's name or its folder's."""
-        path = document.path.with_name(document.path.stem)
+        path = document.path.with_name(document.path.stem.removesuffix("_gt") or document.path.name)
         if path.name.lower() in ("gt", "det", "annotations", "output"):
             path = path.parent.parent if path.parent.name.lower() in ("gt", "det") else path.parent
         parts = [part.removesuffix(".zip") for part in path.parts]
@@ -114,7 +115,9 @@ class Findings:
                 )
             except NextclipError as error:
                 raise type(error)(f"{place}: {error}") from None
-            wanted = self.options.label.strip().casefold() in ("", checked.casefold())
+            if checked not in self._known:
+                checked = checked.replace("\xa0", " ")
+            wanted = label_key(self.options.label) in ("", label_key(checked))
             self._label_codes[name] = len(self.labels) if wanted else -1
             self.labels += [checked] * wanted
         return self._label_codes[name]
@@ -122,7 +125,7 @@ class Findings:
     def is_action(self, label: str, kind: str = "") -> bool:
         if kind or self.options.boxes:
             return kind in ("action", "span", "drawn") or (not kind and self.options.boxes == "actions")
-        return (label or self.options.label).strip().casefold() in self._action_labels
+        return label_key(label or self.options.label) in self._action_labels
 
     def skips_detections(self, count: int) -> bool:
         if not self.options.detections:
@@ -299,6 +302,11 @@ class Findings:
         self.add_spans(Spans(video, label, rows[:, 2:4], rows[:, 4:8], rows[:, 8:]), places.__getitem__)
 
 
+def label_key(name: str) -> str:
+    """What the spellings of one label have in common."""
+    return " ".join(unicodedata.normalize("NFKC", name).casefold().split())
+
+
 def check_boxes(box: Floats, place: Place) -> None:
     missing = np.isnan(box)
     _refuse(missing.sum(axis=1) % 4 > 0, place, lambda _: "a box needs all of x, y, w and h.")
@@ -308,4 +316,4 @@ def check_boxes(box: Floats, place: Place) -> None:
 def _refuse(wrong: Bools, place: Place, cause: Place, error: type[NextclipError] = InvalidArgument) -> None:
     if wrong.any():
         at, others = int(wrong.argmax()), int(wrong.sum()) - 1
-        raise error(f"{place(at)}: {cause(at)}" + (f" ({others:,} more rows are like it.)" if others else ""))
+        raise error(f"{place(at)}: {cause(at)}" + (f" (Rows like it: {others:,} more.)" if others else ""))

@@ -83,6 +83,9 @@ def read_csv(document: Document, findings: Findings) -> None:
         grid = grid.where(
             (codes != names.index(headings[first])) | (np.array(others)[other_codes] != headings[last])
         )
+    if len(grid.lines) and not re.search(r"\d", str(grid.table.slice(0, 1).to_pylist()[0].values())):
+        named = [grid.filled(at)[0] for name, at in _columns(headings).items() if name in ("video", "label")]
+        grid = grid.where(np.arange(len(grid.lines)) >= (not any(named)))  # a row of units
     _read(grid, document, findings, quoted=True)
 
 

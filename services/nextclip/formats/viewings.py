@@ -6,7 +6,7 @@ from collections.abc import Collection
 import numpy as np
 
 from al_core.arrays import Ints
-from nextclip.formats.findings import Findings, Spans
+from nextclip.formats.findings import Findings, Spans, label_key
 from nextclip.model.errors import InvalidArgument
 from nextclip.model.limits import MOST_ACTIONS, check_count
 from nextclip.store.imports import Encoded, encode
@@ -18,8 +18,8 @@ def spellings(findings: Findings, known: Collection[str]) -> list[str]:
     for spans, _ in findings.batches:
         for code, count in enumerate(np.bincount(spans.label).tolist()):
             uses[findings.labels[code]] += count
-    best = {name.casefold(): name for name in [*(name for name, _ in reversed(uses.most_common())), *known]}
-    names = [name if name in known else best[name.casefold()] for name in findings.labels]
+    best = {label_key(name): name for name in [*(name for name, _ in reversed(uses.most_common())), *known]}
+    names = [name if name in known else best[label_key(name)] for name in findings.labels]
     for given, name in zip(findings.labels, names, strict=True):
         if given != name:
             findings.notes[f"{given!r} was read as the label {name!r}."] = 1

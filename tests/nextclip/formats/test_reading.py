@@ -20,6 +20,7 @@ SAME = {
     "title and gaps": "Dunks by video, label round 2\n\n" + CLEAN.replace("\n", "\n,,,,\n\n"),
     "headings": CLEAN.replace("video,label,start_frame,end_frame", " File Name ,LABEL,Start Frame,end-frame"),
     "joined": CLEAN.replace("clip-01", CLEAN.partition("\n")[0] + "\nclip-01"),
+    "units": CLEAN.replace("\n", "\n,,frames,frames,px,px,px,px\n", 1),
     "short rows": CLEAN.replace("dunk,,,,,,", "dunk"),
     "floats": CLEAN.replace("30,75", "30.0,75.0").replace("dunk,,,", "dunk,NA,n/a,"),
     "other names": CLEAN.replace("clip-00.mp4", r"C:\data\CLIP-00.MP4").replace("clip-01.mp4", "v_clip-01"),
