@@ -10,7 +10,7 @@ import numpy as np
 import pytest
 
 import nextclip
-from nextclip.client.saved_detector import Detector
+from nextclip import Detector
 from nextclip.media import generated
 from nextclip.media.decoding import Scaler, frames
 from tests.support.serving import COMMAND

@@ -35,7 +35,10 @@ def tracks_of(project):
 def add_imaginary(folder, names, frames, size=(320, 240), rate=30):
     """Gives a project videos that have a name, a length and a clock, but no file. Labels need no more."""
     timeline = Timeline(*size, np.arange(frames + 1) / rate, np.arange(frames + 1))
-    with contextlib.closing(Workspace(load_settings(project=folder))) as workspace, workspace.database.write() as db:
+    with (
+        contextlib.closing(Workspace(load_settings(project=folder))) as workspace,
+        workspace.database.write() as db,
+    ):
         for name in names:
             video_id = hashlib.sha256(name.encode()).hexdigest()
             workspace.folder.streams.write_timeline(video_id, timeline)

@@ -83,7 +83,12 @@ class Grid:
         values = np.empty(len(texts))
         for code, text in enumerate(texts):
             try:
-                values[code] = _number(unicodedata.normalize("NFKC", text).lstrip("'").replace("\u2212", "-"), decimal, whole, clock)
+                values[code] = _number(
+                    unicodedata.normalize("NFKC", text).lstrip("'").replace("\u2212", "-"),
+                    decimal,
+                    whole,
+                    clock,
+                )
             except ValueError as error:
                 row = int((codes == code).argmax())
                 raise InvalidArgument(f"{self.place(row)}: the {what} {text[:40]!r} {error}") from None
@@ -171,7 +176,9 @@ def read_grid(text: str, skipped: int, separator: str, headings: Sequence[str] =
         used |= ~empty[at]
     grid = Grid(headings, pa.table(columns), lines)
     remarks = (
-        pc.match_substring_regex(columns["0"], "^(#( |$)|```)").fill_null(False).to_numpy(zero_copy_only=False)
+        pc.match_substring_regex(columns["0"], "^(#( |$)|```)")
+        .fill_null(False)
+        .to_numpy(zero_copy_only=False)
     )
     return grid.where(used & ~remarks)
 

@@ -2,6 +2,7 @@
 
 import math
 import re
+from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Annotated, Any, NotRequired
@@ -215,8 +216,14 @@ def with_boxes(
 ) -> list[tuple[str, Action]]:
     """A box drawn within a span of its label is that action's box, and not a second action."""
     actions, free = list(spans), set(range(len(spans)))
+    alike = defaultdict(list)
+    for at, pair in reversed(list(enumerate(spans))):
+        alike[pair].append(at)
     for label, drawn in boxed:
-        shares = {at: _share(spans[at][1], drawn) for at in sorted(free) if spans[at][0] == label}
+        exact = [at for at in alike[label, Action(drawn.start_frame, drawn.end_frame)] if at in free]
+        shares = {
+            at: _share(spans[at][1], drawn) for at in exact[-1:] or sorted(free) if spans[at][0] == label
+        }
         best = max(shares, key=shares.__getitem__, default=None)
         if best is None or shares[best] <= 0:
             actions.append((label, drawn))

@@ -10,12 +10,32 @@ FILM = "Viral Video UK_ Supercyclist is here to save the day.mp4"
 GIVEN = {"video": "given.mp4"}
 TRACKS = [  # the file, its video, the tracks and key frames in it, and the first track's label, frame and box
     ("cvat/task_step3.xml", ("t.mp4", 20, (25, 20)), (1, 1), ("II", 10, (3, 4, 7, 1))),
-    ("cvat/job_traffic.xml", (None, 221, (1280, 720)), (20, 1730), ("person", 0, (731.44, 259.31, 167.25, 424.45))),
-    ("cvat/project_skeleton.xml", (FILM, 2434, (2560, 1440)), (2, 87), ("biker_1", 0, (352.74, 632, 519.72, 502.4))),
+    (
+        "cvat/job_traffic.xml",
+        (None, 221, (1280, 720)),
+        (20, 1730),
+        ("person", 0, (731.44, 259.31, 167.25, 424.45)),
+    ),
+    (
+        "cvat/project_skeleton.xml",
+        (FILM, 2434, (2560, 1440)),
+        (2, 87),
+        ("biker_1", 0, (352.74, 632, 519.72, 502.4)),
+    ),
     ("cvat/jaad_video_0162.xml", ("video_0162.mp4", 120, HD), (3, 165), ("ped", 0, (232, 689, 23, 60))),
     ("cvat/kabr_no_meta.xml", (None, 100, (3840, 2160)), (2, 42), ("Grevy", 0, (2011, 1883, 122, 95))),
-    ("label_studio/editor_video_bboxes.json", (None, 1262, (300, 100)), (3, 52), ("Car", 0, (114.8, 38.898757, 124, 22.202487))),
-    ("mot/TUD-Stadtmitte", ("TUD-Stadtmitte.mp4", 179, (640, 480)), (10, 1156), ("", 0, (87, 98, 61.08, 218.56))),
+    (
+        "label_studio/editor_video_bboxes.json",
+        (None, 1262, (300, 100)),
+        (3, 52),
+        ("Car", 0, (114.8, 38.898757, 124, 22.202487)),
+    ),
+    (
+        "mot/TUD-Stadtmitte",
+        ("TUD-Stadtmitte.mp4", 179, (640, 480)),
+        (10, 1156),
+        ("", 0, (87, 98, 61.08, 218.56)),
+    ),
     ("mot/MOT16-11_gt.txt", ("MOT16-11.mp4", 900, HD), (44, 8052), ("pedestrian", 0, (866, 144, 236, 635))),
     ("vatic/car_skateboard.txt", (None, 400, (720, 405)), (5, 35), ("car", 0, (207, 77, 92, 49))),
     ("vatic/sdd_quad_video3.txt", (None, 600, (1983, 1088)), (8, 67), ("Pedestrian", 193, (5, 827, 47, 47))),

@@ -1,5 +1,6 @@
 """The loop against a real Label Studio. The annotator is simulated, in its API and once in its page."""
 
+import json
 import logging
 import subprocess
 from fractions import Fraction
@@ -155,11 +156,9 @@ def test_boxes_in_the_teams_own_tasks_are_learned_and_suggested(studio, served, 
     )
 
 
-def test_the_commands_link_with_a_personal_token_and_an_export_imports_the_same(
-    studio, folder, indexed, tmp_path
-):
-    def run(*arguments, where=folder):
-        done = subprocess.run([*COMMAND, *arguments, "--project", where], capture_output=True, text=True)
+def test_the_commands_link_with_a_personal_token_and_an_export_imports_the_same(studio, folder, tmp_path):
+    def run(*arguments):
+        done = subprocess.run([*COMMAND, *arguments, "--project", folder], capture_output=True, text=True)
         assert done.returncode == 0, done.stderr
         return done.stdout
 
@@ -174,6 +173,33 @@ def test_the_commands_link_with_a_personal_token_and_an_export_imports_the_same(
     (tmp_path / "export.json").write_bytes(export.content)
     assert "1 action, 1 negative in 2 videos" in (report := run("import", tmp_path / "export.json"))
     assert "Stored 0 new; 2 unchanged" in report
+
+
+def test_our_export_passes_through_label_studio_unchanged(studio, served, folder, tmp_path):
+    project = served(folder)
+    project.annotate_video("clip-00.mp4", "bounce", [Action(3, 9, (1.5, 2, 30, 40)), Action(50, 120)])
+    project.annotate_video("clip-01.mp4", "bounce", [])
+    project.track(
+        "clip-02.mp4", {4: (1, 2, 30, 40), 5: None, 6: (3, 4, 30, 40)}, label="bounce", frames=(4, 7)
+    )
+    tools = '<TimelineLabels name="actions" toName="video"><Label value="bounce"/></TimelineLabels>'
+    tools += '<Labels name="l" toName="video"><Label value="bounce"/></Labels>'
+    tools += '<VideoRectangle name="box" toName="video"/>'
+    number, _ = new_project(
+        studio, f'<View>{tools}<Video name="video" value="$video" frameRate="$fps"/></View>'
+    )
+    studio.post(
+        f"/api/projects/{number}/import", json=json.loads(project.export(format="label-studio").content)
+    ).raise_for_status()
+    (tmp_path / "back.json").write_bytes(studio.get(f"/api/projects/{number}/export?exportType=JSON").content)
+    report = project.import_labels(tmp_path / "back.json")
+    assert (report.actions, report.negatives, report.key_frames, report.stored, report.notes) == (
+        2,
+        1,
+        3,
+        0,
+        (),
+    )
 
 
 _NUMBER_ABOVE = """last => {
