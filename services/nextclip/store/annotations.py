@@ -25,7 +25,7 @@ def _stored(actions: Iterable[Action]) -> list[Any]:
     return [{"start": a.start_frame, "end": a.end_frame, "box": a.box, "track": a.track} for a in actions]
 
 
-def _loaded(stored: list[Any]) -> tuple[Action, ...]:
+def loaded_actions(stored: list[Any]) -> tuple[Action, ...]:
     return tuple(Action(a["start"], a["end"], a["box"], a.get("track")) for a in stored)
 
 
@@ -72,7 +72,7 @@ def using_track(db: Connection, video_id: str, track: int) -> dict[int, tuple[Ac
         annotations.c.video_id == video_id, ~annotations.c.withdrawn
     )
     rows = db.execute(live)
-    return {row.id: _loaded(row.actions) for row in rows if any(a.get("track") == track for a in row.actions)}
+    return {row.id: loaded_actions(row.actions) for row in rows if any(a.get("track") == track for a in row.actions)}
 
 
 def rebox(db: Connection, annotation_id: int, actions: Iterable[Action]) -> str:
@@ -91,7 +91,7 @@ def _viewings(db: Connection, video_id: str, label: str, *conditions: ColumnElem
         *conditions,
     )
     rows = db.execute(live.order_by(annotations.c.id))
-    return [Viewing(start, end, _loaded(actions)) for start, end, actions in rows]
+    return [Viewing(start, end, loaded_actions(actions)) for start, end, actions in rows]
 
 
 def given_since(
@@ -141,7 +141,7 @@ def _history(
             row.label,
             row.watched_start,
             row.watched_end,
-            _loaded(row.actions),
+            loaded_actions(row.actions),
             row.annotator,
             datetime.fromtimestamp(row.create_time, UTC),
             row.withdrawn,
@@ -160,6 +160,6 @@ def stretches(
     key = (watched.c.label, watched.c.video_id, watched.c.start_frame)
     query = select(watched).where(tuple_(*key) > after, *([watched.c.label == label] if label else []))
     return [
-        Stretch(row.label, row.video_id, Viewing(row.start_frame, row.end_frame, _loaded(row.actions)))
+        Stretch(row.label, row.video_id, Viewing(row.start_frame, row.end_frame, loaded_actions(row.actions)))
         for row in db.execute(query.order_by(*key).limit(limit))
     ]

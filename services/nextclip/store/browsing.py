@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 from sqlalchemy import ColumnElement, Connection, exists, func, select
 
 from nextclip.model.watching import Viewing
-from nextclip.store.annotations import Stretch, _loaded
+from nextclip.store.annotations import Stretch, loaded_actions
 from nextclip.store.schema import clips, labels, rankings, sources, videos, watched
 
 
@@ -66,7 +66,7 @@ def stretches_of(db: Connection, video_ids: Iterable[str]) -> dict[str, list[Str
     by_video = defaultdict(list)
     every_label = watched.c.label.in_(select(labels.c.name))  # so that the primary key is used
     for row in db.execute(select(watched).where(every_label, watched.c.video_id.in_(set(video_ids)))):
-        viewing = Viewing(row.start_frame, row.end_frame, _loaded(row.actions))
+        viewing = Viewing(row.start_frame, row.end_frame, loaded_actions(row.actions))
         by_video[row.video_id].append(Stretch(row.label, row.video_id, viewing))
     return by_video
 

@@ -3,11 +3,12 @@
 import json
 from collections.abc import Sequence
 
-from fastapi import APIRouter, Response
+from fastapi import APIRouter, Request, Response
 
-from nextclip.model.exchange import ExportRequest
+from nextclip.model.exchange import ExportRequest, SaveDetectorRequest
+from nextclip.operations.dispatch import perform
 from nextclip.operations.exporting import write_file
-from nextclip.web.access import Admitted
+from nextclip.web.access import Admitted, admit
 
 router = APIRouter()
 
@@ -16,6 +17,14 @@ router = APIRouter()
 def export(workspace: Admitted, format: str, label: str = "", partial: bool = False) -> Response:
     file = write_file(workspace, ExportRequest(format=format, label=label, partial=partial))
     return _download(file.name, file.content, file.notes)
+
+
+@router.get("/detector")
+def detector(request: Request, label: str = "") -> Response:
+    workspace = admit(request, SaveDetectorRequest.role)
+    saved = perform(workspace, SaveDetectorRequest((label,) if label else ()))
+    large = workspace.folder.uploads.find(saved.download) if saved.download else None
+    return _download("detector.npz", large.read_bytes() if large else saved.content)
 
 
 def _download(name: str, content: bytes, notes: Sequence[str] = ()) -> Response:

@@ -1,5 +1,7 @@
 """Keeps other sites in the same browser out, and refuses bodies that are too large."""
 
+import asyncio
+import contextlib
 import ipaddress
 from urllib.parse import urlsplit
 
@@ -49,7 +51,8 @@ class Guard:
 
         refusal = self._refusal(scope)
         app = to_response(PermissionDenied(refusal)) if refusal else self._app
-        await app(scope, receive_within_limit, send_with_headers)
+        with contextlib.suppress(asyncio.CancelledError):  # the server is stopping; the page calls again
+            await app(scope, receive_within_limit, send_with_headers)
 
     def _refusal(self, scope: Scope) -> str | None:
         headers = Headers(scope=scope)

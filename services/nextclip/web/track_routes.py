@@ -70,6 +70,14 @@ def follow(workspace: Admitted, track: int) -> Followed:
     return Followed(path, perform(workspace, tracks.NextFrameRequest((track,), force=True)).frame)
 
 
+@router.post("/track/warm-up", status_code=204)
+def warm_up(_: Admitted) -> None:
+    """On a fresh install the tracker is compiled while the first box is drawn."""
+    from al_core.tracking import strategies
+
+    strategies.warm_up()
+
+
 @router.post("/track/create")
 def create(workspace: Admitted, new: NewTrack) -> tracks.TrackInfo:
     request = tracks.CreateTrackRequest(

@@ -18,7 +18,7 @@ def standing(store, video):
     return {stretch.label: stretch.actions for stretch in store.watched() if stretch.video == video}
 
 
-def test_a_newcomer_gets_from_serve_to_exported_labels(visit, tmp_path):
+def test_a_newcomer_gets_from_serve_to_exported_labels_and_a_detector(visit, tmp_path):
     videos = tmp_path / "videos"
     (bounce,) = dict(generated.write_demo(videos, 4, np.random.default_rng(0)))["clip-00.mp4"]
     (videos / "empty.mp4").touch()
@@ -44,6 +44,10 @@ def test_a_newcomer_gets_from_serve_to_exported_labels(visit, tmp_path):
             person.page.get_by_text("Download labels").click()
         with download.value.path().open(encoding="utf-8-sig") as file:
             rows = {row["video"]: (row["start_frame"], row["end_frame"]) for row in csv.DictReader(file)}
+        with person.page.expect_download() as download:
+            person.page.get_by_text("Download detector").click()
+        best = nextclip.Detector(download.value.path()).detect(videos / "clip-00.mp4")[0]
+    assert best.start_frame < bounce.end_frame and bounce.start_frame < best.end_frame
     assert rows == {"clip-00.mp4": (str(bounce.start_frame), str(bounce.end_frame)), rejected: ("", "")}
 
 

@@ -1,6 +1,6 @@
 // One clip and all that marks actions in it. The view around it decides what becomes of the answer.
 
-import { get } from "../lib/api.js";
+import { get, pause } from "../lib/api.js";
 import { fill, h, toast } from "../lib/dom.js";
 import { clamp, duration, frameSpan, percent } from "../lib/format.js";
 import { kbd, keyButton, legend } from "../lib/keys.js";
@@ -217,7 +217,10 @@ export class Editor {
     ]);
   }
 
+  /** The server may have to train for this, so the clip gets to start first, and one that is gone asks nothing. */
   async #showVotes() {
+    await pause(300);
+    if (!this.element.isConnected) return;
     const { clip, marks } = this;
     const query = [
       ["video", clip.video_id],

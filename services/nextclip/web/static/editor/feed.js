@@ -3,6 +3,7 @@
 import { insist, newId, post } from "../lib/api.js";
 import { outbox } from "../lib/outbox.js";
 import { project } from "../lib/project.js";
+import { drafts } from "./marks.js";
 import { Player } from "./player.js";
 
 /** A turn is {task, clip} with a `player`, or with the `error` that stands in its place. */
@@ -46,7 +47,7 @@ export class Feed {
   async prepare(receipt) {
     const held = this.#next ?? this.#hold(this.#lease());
     const [turn, saved] = await Promise.all([held, receipt]);
-    if (!turn.task || this.#next !== held) return;
+    if (!turn.task || this.#next !== held || drafts.of(turn.clip)) return;
     const version = saved?.version ?? turn.task.version + turn.task.lag;
     if (turn.task.version >= version) return;
     const ranked = await post("await-ranking", { labels: this.labels, version }).catch(() => false);

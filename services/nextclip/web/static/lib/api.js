@@ -14,6 +14,7 @@ export class Failure extends Error {
 
 export const connection = { projectKey: null, onSignedOut: () => {} };
 const PATIENCE = 120_000;
+const MOST_FAULTS = 5; // a call that keeps breaking the server must not hold up those behind it
 
 export const address = (path, query = {}) => `api/${path}?${new URLSearchParams(query)}`;
 export const previewAddress = (kind, video, span) =>
@@ -44,11 +45,12 @@ export const pause = (milliseconds) => new Promise((resolve) => setTimeout(resol
 
 /** Tries until it works, fails for good, or `signal` aborts. `onTrouble` hears of each passing failure. */
 export async function insist(attempt, signal, onTrouble) {
-  for (let delay = 250; ; delay = Math.min(delay * 2, 3000)) {
+  for (let delay = 250, faults = 0; ; delay = Math.min(delay * 2, 3000)) {
     try {
       return await attempt();
     } catch (error) {
-      if (!error.passing || signal?.aborted) throw error;
+      if (error.status === 500) faults += 1;
+      if (!error.passing || faults === MOST_FAULTS || signal?.aborted) throw error;
       onTrouble?.(error);
       await pause(delay);
     }

@@ -60,6 +60,9 @@ export function exportCard(labels) {
     ),
     partialChoice,
     h("button.primary", { onclick: () => save("export", wanted) }, "Download labels"),
+    h("hr"),
+    h("p.quiet", "The detector runs on new videos without this project: ", h("code", "nextclip run-detector detector.npz VIDEOS")),
+    h("button", { onclick: () => save("detector", { label: wanted.label }) }, "Download detector"),
     outcome,
   );
 }

@@ -1,6 +1,6 @@
 // Boxing one object through a video: each box leads to the frame that the tracker asks for next.
 
-import { get, insist, newId } from "../lib/api.js";
+import { get, insist, newId, post } from "../lib/api.js";
 import { fill, h, toast, waiting } from "../lib/dom.js";
 import { clamp, counted, frameSpan, percent } from "../lib/format.js";
 import { kbd, keyButton, legend, listen } from "../lib/keys.js";
@@ -24,6 +24,7 @@ const LEGEND = [
 
 /** With `start`, `end` and `label`, the track gives the boxes of that marked action, and leads `back` to it. */
 export async function trackView(root, query, signal) {
+  post("track/warm-up").catch(() => {});
   if (!query.video && !query.track) return trackList(root, signal);
   fill(root, waiting("Loading the clip…"));
   await outbox.settled();
