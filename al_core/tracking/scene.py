@@ -85,7 +85,7 @@ class Scene:
         self.count = len(frames)
         self.height, self.width = frames[0].shape[:2]
         self._periods = math.ceil(self.count / _PERIOD)
-        self._background = lru_cache(maxsize=8)(self._find_background if mark_moving else lambda _: None)
+        self._background = lru_cache(maxsize=3)(self._find_background if mark_moving else lambda _: None)
         self._lock = threading.Lock()
 
     def look(self, frame: int, area: Pose, width: int, height: int) -> Bytes:

@@ -1,14 +1,16 @@
 """Random access to a video's frames, numbered exactly as a decode from the start numbers them."""
 
 import bisect
+import mmap
 import threading
 from collections import OrderedDict
 from collections.abc import Callable, Generator
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 from pathlib import Path
 
 import av
+import numpy as np
 
 from al_core.arrays import Bytes, read_only
 from nextclip.media.decoding import Orientation, Scaler, frames, open_video
@@ -22,6 +24,19 @@ _Decoded = tuple[int, av.VideoFrame, Orientation]
 
 class _CannotSeek(Exception):
     """The frames after a seek are not those that the packets promised."""
+
+
+def _in_own_pages(picture: Bytes) -> Bytes:
+    """A copy whose memory returns to the system with it.
+
+    malloc keeps what is freed for the thread that allocated it, so a cache that several threads fill
+    would take several times its capacity.
+    """
+    if picture.nbytes < 2**17:  # a process may have only so many mappings
+        return picture
+    copy = np.frombuffer(mmap.mmap(-1, picture.nbytes, access=mmap.ACCESS_COPY), np.uint8)
+    copy[:] = picture.ravel()
+    return copy.reshape(picture.shape)
 
 
 class PictureCache:
@@ -53,6 +68,23 @@ class _SeekTable:
     """Each frame's presentation timestamp."""
     starts: list[int]
     """The frames at which decoding can start."""
+
+
+@lru_cache(maxsize=16)
+def _seek_table(path: Path, _modified: int, count: int) -> _SeekTable | None:
+    """From the packets alone. None unless each frame has one packet, with a timestamp of its own."""
+    with open_video(path) as (container, stream):
+        shown = (packet for packet in container.demux(stream) if packet.size and not packet.is_discard)
+        packets = [(packet.pts, packet.is_keyframe) for packet in shown]
+    stamps = sorted({stamp for stamp, _ in packets if stamp is not None})
+    if not len(stamps) == len(packets) == count:
+        return None
+    ranks = [bisect.bisect_left(stamps, stamp or 0) for stamp, _ in packets]
+    if any(abs(rank - order) > _MOST_REORDERING for order, rank in enumerate(ranks)):
+        return None
+    return _SeekTable(
+        stamps, sorted({0, *(rank for rank, (_, key) in zip(ranks, packets, strict=True) if key)})
+    )
 
 
 @dataclass
@@ -101,7 +133,7 @@ class FrameReader:
                 index > frame - self._keep and self._cache.get((self._name, index)) is None
             ):
                 self._scaler = self._scaler or Scaler(shown, self._size, "rgb24")
-                picture = read_only(self._scaler(stored))
+                picture = read_only(_in_own_pages(self._scaler(stored)))
                 self._cache.put((self._name, index), picture)
             if index == frame:
                 cursor.position = frame + 1
@@ -128,19 +160,10 @@ class FrameReader:
 
     @cached_property
     def _table(self) -> _SeekTable | None:
-        """From the packets alone. None unless each frame has one packet, with a timestamp of its own."""
-        with open_video(self._path) as (container, stream):
-            shown = (packet for packet in container.demux(stream) if packet.size and not packet.is_discard)
-            packets = [(packet.pts, packet.is_keyframe) for packet in shown]
-        stamps = sorted({stamp for stamp, _ in packets if stamp is not None})
-        if not len(stamps) == len(packets) == self._count:
-            return None
-        ranks = [bisect.bisect_left(stamps, stamp or 0) for stamp, _ in packets]
-        if any(abs(rank - order) > _MOST_REORDERING for order, rank in enumerate(ranks)):
-            return None
-        return _SeekTable(
-            stamps, sorted({0, *(rank for rank, (_, key) in zip(ranks, packets, strict=True) if key)})
-        )
+        try:
+            return _seek_table(self._path, self._path.stat().st_mtime_ns, self._count)
+        except OSError as error:
+            raise UnreadableVideo(f"it cannot be read ({error.strerror})") from error
 
     def _from_seek(self, table: _SeekTable, start: int) -> Generator[_Decoded]:
         with open_video(self._path, threads=2) as (container, stream):

@@ -8,8 +8,8 @@ from nextclip.model.values import Box
 
 MOST_TRACK_FRAMES = 200_000
 """In one track: nearly two hours at 30 frames a second."""
-MOST_TRACKS = 1_000
-"""To share one budget of clicks."""
+MOST_TRACKS = 200
+"""To share one budget of clicks; also how many tracks' passes a process keeps."""
 
 
 @dataclass(frozen=True)

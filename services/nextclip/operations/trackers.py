@@ -15,6 +15,7 @@ from al_core.tracking.estimate import Estimate
 from al_core.tracking.working_scale import ScaledTracker
 from nextclip.media.frame_reader import FrameRange, FrameReader, PictureCache
 from nextclip.model.errors import UnreadableVideo
+from nextclip.model.tracks import MOST_TRACKS
 from nextclip.operations.workspace import Workspace
 from nextclip.store.tracks import StoredTrack
 from nextclip.store.videos import VideoRow
@@ -45,7 +46,7 @@ def _reader(path: Path, _video_id: str, frames: int, size: tuple[int, int]) -> F
     return FrameReader(path, frames, size, _PICTURES)
 
 
-@functools.lru_cache(maxsize=256)
+@functools.lru_cache(maxsize=MOST_TRACKS)
 def _session(
     _track_id: int, path: Path, video: VideoRow, span: tuple[int, int], strategy: str, threads: int
 ) -> _Session:
