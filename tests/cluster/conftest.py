@@ -1,7 +1,11 @@
+import contextlib
+
 import pytest
 
 from nextclip.model.settings import load_settings
 from tests.support.cluster import Cluster
+from tests.support.projects import copy_between
+from tests.support.serving import serving
 
 
 @pytest.fixture(scope="package")
@@ -35,3 +39,19 @@ def column(request, tmp_path):
         else {"project": tmp_path / "laptop"}
     )
     return load_settings(**given)
+
+
+@pytest.fixture
+def reach(cluster_settings):
+    """Makes the suites that are imported here run on PostgreSQL, S3 and NATS."""
+
+    @contextlib.contextmanager
+    def moved_to_the_cluster(folder, **settings):
+        if folder.exists():
+            copy_between(load_settings(project=folder), load_settings(**cluster_settings))
+        with serving(None, **cluster_settings, **settings) as client:
+            yield client
+
+    return moved_to_the_cluster
+
+

@@ -1,28 +1,15 @@
 """The whole suite of the labelling loop again, on PostgreSQL, S3 and NATS; and the ways to get there."""
 
-import contextlib
 import subprocess
 
 import pytest
 
 import nextclip
 from nextclip import Action
-from nextclip.model.settings import load_settings
 from nextclip.store.storage import Storage
+from tests.nextclip.test_adding import *  # noqa: F403
 from tests.nextclip.test_loop import *  # noqa: F403
-from tests.support.projects import copy_between
 from tests.support.serving import COMMAND, serving
-
-
-@pytest.fixture
-def reach(cluster_settings):
-    @contextlib.contextmanager
-    def moved_to_the_cluster(folder, **settings):
-        copy_between(load_settings(project=folder), load_settings(**cluster_settings))
-        with serving(None, **cluster_settings, **settings) as client:
-            yield client
-
-    return moved_to_the_cluster
 
 
 def test_a_laptops_project_moves_to_a_cluster_and_its_back_up_opens_as_the_same(

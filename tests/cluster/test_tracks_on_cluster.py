@@ -1,0 +1,3 @@
+"""The suite of tracks again, on the cluster's stores."""
+
+from tests.nextclip.test_tracks import *  # noqa: F403
