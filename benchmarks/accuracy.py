@@ -51,7 +51,7 @@ STUDIES = {  # set, methods, scenario, seeds
 def load(arguments, name, peer=False):
     folder = arguments.sets / name
     settings = load_settings(project=arguments.work / "index" / name, workers=arguments.workers)
-    with contextlib.closing(Workspace(settings)) as workspace, progress_bars() as show:
+    with contextlib.closing(Workspace(settings)) as workspace, progress_bars("Preparing") as show:
         videos = simulating.load_set(workspace, folder, show)
         labels = sorted({label for video in videos.values() for label in video.actions})
         if peer:
@@ -69,7 +69,7 @@ def load(arguments, name, peer=False):
 def curves(arguments, name):
     source, methods, scenario, seeds = STUDIES[name]
     videos, labels, _ = load(arguments, source, "peer" in methods)
-    with progress_bars() as show:
+    with progress_bars("Preparing") as show:
         return simulating.run_study(Study(videos, labels, methods, scenario, seeds), arguments.workers, show)
 
 

@@ -10,16 +10,11 @@ from scipy.stats import gmean
 
 from al_core.evaluation.learning_curves import summarise
 from al_core.evaluation.simulation import Curve, Measurement
+from benchmarks.timing import table
 from nextclip.cli.curve_plot import draw_metric
 
 POOLS = {"jhmdb": 80, "biisc": 80, "ut_interaction": 40, "ucf24-thinned": 80}  # the rivals' budget
 BATCHED = "auto, batches of 8"
-
-
-def table(title, headings, rows):
-    print(f"\n{title}\n")
-    for row in (headings, ["---"] * len(headings), *rows):
-        print("|", " | ".join(f"{cell:.3f}" if isinstance(cell, float) else str(cell) for cell in row), "|")
 
 
 def parts(curves):

@@ -9,7 +9,6 @@ from the path to the commit on disk, into a project with no labels.
 import contextlib
 import csv
 import functools
-import hashlib
 import json
 import shutil
 import statistics
@@ -24,26 +23,10 @@ import pyarrow.parquet
 
 import nextclip
 from benchmarks.timing import heading, row, seconds, shown
-from nextclip.api.server import GrpcServer
-from nextclip.model.settings import load_settings
-from nextclip.model.timeline import Timeline
-from nextclip.operations.projects import Projects
-from nextclip.store import sources, videos
+from tests.support.exchange import add_imaginary
+from tests.support.serving import serving
 
 ROWS, VIDEOS, FRAMES, RUNS = 100_000, 1_000, 3_000, 3
-
-
-def blank_project(folder):
-    timeline = Timeline(1280, 720, np.arange(FRAMES + 1) / 30, np.arange(FRAMES + 1))
-    with (
-        contextlib.closing(Projects(load_settings(project=folder))) as projects,
-        projects.open().database.write() as db,
-    ):
-        for number in range(VIDEOS):
-            video_id, name = hashlib.sha256(b"%d" % number).hexdigest(), f"video-{number}.mp4"
-            projects.open().folder.streams.write_timeline(video_id, timeline)
-            videos.add(db, video_id, timeline, [(0, FRAMES)], 0)
-            sources.link(db, video_id, sources.NewSource(f"/{name}", name))
 
 
 def write_files(scratch, rng):
@@ -92,14 +75,7 @@ def timed_import(scratch, path, remote):
         folder = shutil.copytree(
             scratch / "blank", Path(stack.enter_context(tempfile.TemporaryDirectory()), "copy")
         )
-        if remote:
-            server = GrpcServer(
-                stack.enter_context(contextlib.closing(Projects(load_settings(project=folder, port=0))))
-            )
-            stack.callback(server.stop)
-            server.start()
-            server.mark_ready()
-        project = stack.enter_context(nextclip.connect(server.address) if remote else nextclip.open(folder))
+        project = stack.enter_context((serving if remote else nextclip.open)(folder))
         version = project.status().version
         took = seconds(lambda: project.import_labels(path))
         assert project.status().version <= version + 1  # so the detector trains once
@@ -109,7 +85,7 @@ def timed_import(scratch, path, remote):
 def main():
     with tempfile.TemporaryDirectory() as name:
         scratch = Path(name)
-        blank_project(scratch / "blank")
+        add_imaginary(scratch / "blank", [f"video-{n}.mp4" for n in range(VIDEOS)], FRAMES, (1280, 720))
         write_files(scratch, np.random.default_rng(0))
         heading(f"{ROWS:,} generated rows; the median of {RUNS} runs")
         for format in sys.argv[1:] or CASES:

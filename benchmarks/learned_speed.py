@@ -13,22 +13,16 @@ import statistics
 import subprocess
 import tempfile
 import time
-from collections import defaultdict
 from pathlib import Path
 
-import av
-import numpy as np
-from skactiveml.classifier import SklearnClassifier
-from skactiveml.pool import MonteCarloEER
-from sklearn.linear_model import LogisticRegression
-
 import nextclip
-from al_core.detector.hough_tables import numbered_together
-from al_core.features.vocabulary import VOCABULARY_SIZE
+from benchmarks import timing
+from benchmarks.pools import true_actions
+from benchmarks.selection_loop import expected_error_reduction
 from nextclip.client.local import LocalBackend
-from nextclip.media.generated import write_video
 from nextclip.model.settings import load_settings
 from nextclip.operations.workspace import Workspace
+from tests.support.long_videos import joined
 
 CORES, LABEL, ROUNDS = 2, "Basketball", 40
 
@@ -38,20 +32,10 @@ def rows(path):
         return list(csv.DictReader(file))
 
 
-def timed(work, *arguments, **options):
-    started = time.perf_counter()
-    work(*arguments, **options)
-    return time.perf_counter() - started
-
-
 def ranking(sets, work, scratch):
     with nextclip.open(work / "speed-index") as project:
         project.add([sets / name / "videos" for name in ("jhmdb", "ucf24", "ut_interaction")])
-    truth = defaultdict(list)
-    for row in rows(sets / "ucf24" / "truth.csv"):
-        if row["label"] == LABEL:
-            span = int(row["start_frame"]), int(row["end_frame"])
-            truth[row["video"]].append(nextclip.Action(*span, [float(row[side]) for side in "xywh"]))
+    truth = true_actions(sets / "ucf24", LABEL)
     folder = shutil.copytree(work / "speed-index", scratch / "ranked")
     workspace = Workspace(load_settings(project=folder, workers=CORES))
     with nextclip.Project(LocalBackend(workspace)) as project:
@@ -69,13 +53,10 @@ def ranking(sets, work, scratch):
             tasks = project.select(LABEL)
             seconds.append(time.perf_counter() - started)
         with workspace.database.read() as db:
-            clips = workspace.catalogues.current(db).pool.clips
+            catalogue = workspace.catalogues.current(db)
+            clips, examples = catalogue.pool.clips, catalogue.examples(db, LABEL)
 
-    words = [numbered_together(clip.words, VOCABULARY_SIZE).ravel() for clip in clips]
-    histograms = np.array([np.bincount(w, minlength=2 * VOCABULARY_SIZE) / max(len(w), 1) for w in words])
-    known = np.r_[np.arange(ROUNDS // 2) % 2, np.full(len(clips) - ROUNDS // 2, np.nan)]
-    classifier = SklearnClassifier(LogisticRegression(), classes=[0, 1], random_state=0)
-    baseline = timed(MonteCarloEER(random_state=0).query, np.sqrt(histograms), known, classifier)
+    baseline = expected_error_reduction(clips[ROUNDS:], examples)
     median = statistics.median(seconds)
     print(
         f"Annotate to a fresh ranking, {len(clips):,} clips: median {median:.2f} s, "
@@ -86,7 +67,7 @@ def ranking(sets, work, scratch):
 
 def indexing(title, files, peer_python, scratch):
     with nextclip.open(scratch / title, workers=CORES) as project:
-        ours = timed(project.add, files, progress=False)
+        ours = timing.seconds(lambda: project.add(files, progress=False))
         length = project.status().seconds
     command = [peer_python, Path(__file__).with_name("peer_embedding.py"), scratch / "peer.npz", *files]
     peer = float(subprocess.run(command, capture_output=True, text=True, check=True).stdout)
@@ -94,18 +75,6 @@ def indexing(title, files, peer_python, scratch):
         f"Indexing {title}, {length:.0f} s of video: {length / ours:.1f}x real time; "
         f"the peer's embedding alone {length / peer:.1f}x, which takes {peer / ours:.1f}x as long"
     )
-
-
-def joined(files, path, width, height):
-    def pictures():
-        for file in files:
-            with av.open(file) as container:
-                for frame in container.decode(video=0):
-                    yield frame.to_ndarray(width=width, height=height, format="rgb24")
-
-    if not path.exists():
-        write_video(path, pictures())
-    return path
 
 
 def main():

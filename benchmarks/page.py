@@ -32,7 +32,8 @@ _ANSWER = """async ([key, watching]) => {
   const [old, started] = [playing(), performance.now()];
   dispatchEvent(new KeyboardEvent("keydown", {key}));
   while (!playing() || playing() === old) await new Promise(requestAnimationFrame);
-  while (!(await new Promise((resolve) => playing().requestVideoFrameCallback((_, f) => resolve(f.mediaTime)))));
+  const presented = (resolve) => playing().requestVideoFrameCallback((_, frame) => resolve(frame.mediaTime));
+  while (!(await new Promise(presented)));
   return (performance.now() - started) / 1000;
 }"""
 
@@ -81,13 +82,20 @@ def next_clip(source: Source, browser) -> None:
     with served(source, 1_000) as url:
         person = Visit(browser, f"{url}/#label")
         usual, hurried = answers(person, 1_500), answers(person, 0)
-        person.page.evaluate("import('./static/editor/feed.js').then(({Feed}) => {Feed.prototype.prepare = () => {}})")
+        person.page.evaluate(
+            "import('./static/editor/feed.js').then(({Feed}) => {Feed.prototype.prepare = () => {}})"
+        )
         unprepared = answers(person, 500)[1:]
         person.page.close()
     for what, times in (("after 1.5 s of watching", usual), ("with no pause at all", hurried)):
         median = float(np.median(times))
         figures = f"slowest {shown(max(times))}; {shown(np.median(unprepared))} without loading ahead"
-        row(f"key to the next {LABEL} clip playing, 1,000 clips, {what}, median ms", figures, 1000 * median, most=300)
+        row(
+            f"key to the next {LABEL} clip playing, 1,000 clips, {what}, median ms",
+            figures,
+            1000 * median,
+            most=300,
+        )
 
 
 def grid(source: Source, browser) -> None:
@@ -101,7 +109,7 @@ def grid(source: Source, browser) -> None:
                 pace[clips, speed] = gaps.mean()
                 print(
                     f"grid of {clips:,} clips at {speed:,} px/s: {1 / gaps.mean():.0f} frames a second, "
-                    f"95th percentile {shown(np.percentile(gaps, 95))}, {person('.tile').count()} tiles in the page"
+                    f"95th percentile {shown(np.percentile(gaps, 95))}, {person('.tile').count()} tiles"
                 )
             person.page.close()
     for speed in (500, 20_000):

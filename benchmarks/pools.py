@@ -1,9 +1,9 @@
-"""Large pools, made from the 295 distinct videos of UCF101-24. They measure speed, never accuracy."""
+"""Large pools, made from the videos of a real set. They measure speed, never accuracy."""
 
 import contextlib
-import csv
 import hashlib
 import pickle
+from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
@@ -17,6 +17,7 @@ from al_core.examples import Example, Features
 from al_core.features.point_finder import PointFinder
 from al_core.features.step_values import Steps
 from al_core.features.working_scale import WorkingClock
+from nextclip.formats.labelled_sets import read_truth
 from nextclip.media.decoding import Scaler, frames
 from nextclip.model.settings import load_settings
 from nextclip.model.timeline import Timeline
@@ -25,7 +26,8 @@ from nextclip.store import sources, stream_records, versions, videos
 from nextclip.store.feature_files import FeatureFiles
 
 ROOT = Path(__file__).resolve().parents[1]
-UCF = ROOT.parent / "shared" / "data" / "actions" / "ucf24"
+DATA = ROOT.parent / "shared" / "data"
+UCF = DATA / "actions" / "ucf24"
 CACHE = ROOT / ".cache" / "benchmarks"
 LABEL = "BasketballDunk"
 
@@ -43,15 +45,23 @@ class Real:
         )
 
 
+def true_actions(folder: Path, label: str) -> dict[str, list[nextclip.Action]]:
+    truth = defaultdict(list)
+    for true in read_truth(folder):
+        if true.label == label:
+            truth[true.video].append(true.action)
+    return truth
+
+
 class Source:
     """The real videos, indexed once with the default model. Those of more than one clip are left out."""
 
-    def __init__(self) -> None:
-        with nextclip.open(CACHE / "ucf24") as project:
-            project.add(UCF / "videos")
-        with (UCF / "truth.csv").open() as file:
-            truth = [row for row in csv.DictReader(file) if row["label"] == LABEL]
-        workspace = Workspace(load_settings(project=CACHE / "ucf24"))
+    def __init__(self, folder: Path = UCF, label: str = LABEL) -> None:
+        self.folder, self._label = folder, label
+        with nextclip.open(CACHE / folder.name) as project:
+            project.add(folder / "videos")
+        truth = true_actions(folder, label)
+        workspace = Workspace(load_settings(project=CACHE / folder.name))
         with contextlib.closing(workspace), workspace.database.read() as db:
             catalogue = workspace.catalogues.current(db)
             self.choice = catalogue.choice
@@ -60,15 +70,8 @@ class Source:
             for video in (video for video in videos.every(db) if video.frames <= 300):
                 name, features = sources.name_of(db, video.id), catalogue.features(video.id)
                 steps = Steps(features.steps.extents, dict(features.steps.streams))
-                actions = [
-                    nextclip.Action(
-                        int(row["start_frame"]), int(row["end_frame"]), [row[side] for side in "xywh"]
-                    )
-                    for row in truth
-                    if row["video"] == name
-                ]
                 self.videos.append(
-                    Real(name, replace(features, steps=steps), catalogue.timeline(video.id), actions)
+                    Real(name, replace(features, steps=steps), catalogue.timeline(video.id), truth[name])
                 )
 
     def labelled(self, each: int = 8, seed: int = 0) -> list[Real]:
@@ -95,7 +98,7 @@ class Source:
             (lambda picture: picture[:-24, :31:-1], 0.8),
         ]
         finders = [(PointFinder(*size), WorkingClock()) for _ in changes]
-        for frame in frames(UCF / "videos" / video.name):
+        for frame in frames(self.folder / "videos" / video.name):
             if frame.index == 0:
                 scale = Scaler(frame.shown, (320, 240), "gray")
             picture = scale(frame.stored)
@@ -127,7 +130,7 @@ class Source:
 
     def project(self, clips: int) -> Path:
         """A closed project of perturbed videos, named by their number, with no files behind them."""
-        folder = CACHE / f"perturbed-{clips}"
+        folder = CACHE / f"{self.folder.name}-perturbed-{clips}"
         with (
             contextlib.closing(Workspace(load_settings(project=folder))) as workspace,
             workspace.database.write() as db,
@@ -158,7 +161,7 @@ class Source:
 
     def teach(self, project: nextclip.Project) -> None:
         for video in self.labelled():
-            project.annotate_video(str(self.videos.index(video)), LABEL, video.actions)
+            project.annotate_video(str(self.videos.index(video)), self._label, video.actions)
 
 
 _NOISE = np.random.default_rng(0).normal(0, 0.3, 2**20).astype(np.float32)

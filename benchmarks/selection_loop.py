@@ -31,6 +31,7 @@ from nextclip.media.analysis import analyse
 from nextclip.scoring.ray_workers import RayWorkers
 from nextclip.scoring.threads import ThreadWorkers
 from tests.oracles import hough as oracle
+from tests.support.long_videos import repeat
 from tests.support.serving import serve_process
 
 
@@ -142,27 +143,15 @@ def served(source: Source, scratch: Path) -> None:
 
 def indexing_memory(scratch: Path) -> None:
     peaks = []
-    for repeats in (1, 15, 150):  # the first compiles the kernels; then about one minute and ten
-        path = scratch / f"{repeats}.mp4"
-        with av.open(path, "w") as joined:
-            end = 0
-            for _ in range(repeats):
-                with av.open(UCF / "videos" / "v_BasketballDunk_g02_c01.mp4") as part:
-                    stream = (
-                        joined.streams[0] if end else joined.add_stream_from_template(part.streams.video[0])
-                    )
-                    start = end
-                    for packet in (packet for packet in part.demux(video=0) if packet.size):
-                        packet.pts, packet.dts, packet.stream = packet.pts + start, packet.dts + start, stream
-                        end = max(end, packet.pts + packet.duration)
-                        joined.mux(packet)
+    for frames in (100, 1800, 18_000):  # the first compiles the kernels; then one minute and ten
+        path = repeat(UCF / "videos" / "v_BasketballDunk_g02_c01.mp4", scratch / f"{frames}.mp4", frames)
         script = (
             "import nextclip, psutil, sys; from benchmarks.timing import peak_gib\n"
             "with nextclip.open(sys.argv[1], model='none') as p: p.add(sys.argv[2], progress=False)\n"
             "print(peak_gib(psutil.Process()))"
         )
         peaks.append(
-            float(subprocess.check_output([sys.executable, "-c", script, scratch / f"p{repeats}", path]))
+            float(subprocess.check_output([sys.executable, "-c", script, scratch / f"p{frames}", path]))
         )
     row(
         "memory of indexing, 10 times the length",

@@ -43,3 +43,9 @@ def row(
 def peak_gib(process: psutil.Process) -> float:
     status = dict(line.split(":", 1) for line in open(f"/proc/{process.pid}/status"))  # noqa: PTH123, SIM115
     return int(status["VmHWM"].split()[0]) / 2**20
+
+
+def table(title, headings, rows):
+    print(f"\n{title}\n")
+    for row in (headings, ["---"] * len(headings), *rows):
+        print("|", " | ".join(f"{cell:.3f}" if isinstance(cell, float) else str(cell) for cell in row), "|")

@@ -1,34 +1,31 @@
 """Times tracking against one pass of OpenCV's CSRT, and measures its memory on a long video.
 
-    uv run --with opencv-contrib-python-headless python benchmarks/track_speed.py SET [speed|growth]
+    uv run --with opencv-contrib-python-headless python -m benchmarks.track_speed SET [speed|growth]
 
 It uses the first 300 frames of each 640x480 video of the set (all of one that is a little shorter), with its
 longest track. The long video is the first of them, played forward and backward for 20,000 frames.
 """
 
 import argparse
-import contextlib
-import itertools
 import multiprocessing
-import re
 import statistics
 import tempfile
 import time
 from pathlib import Path
 
-import av
+import psutil
 
 import nextclip
 from al_core.evaluation.track_csrt import csrt_available, csrt_pass
 from al_core.tracking.boxes import as_box
 from al_core.tracking.strategies import warm_up
-from nextclip.api.server import GrpcServer
+from benchmarks.timing import peak_gib
 from nextclip.media.decoding import frames
 from nextclip.media.generated import write_video
-from nextclip.model.settings import load_settings
-from nextclip.operations.projects import Projects
 from nextclip.operations.track_sets import TrueVideo, truth_files
 from nextclip.operations.track_simulating import NO_CSRT
+from tests.support.long_videos import repeat
+from tests.support.serving import serving
 
 FRAMES, LONG, CLICKS = 300, 20_000, 8
 
@@ -41,19 +38,6 @@ def clips(folder):
             track = max(video.tracks, key=lambda track: len(track.truth))
             truth, pictures = track.truth[:FRAMES], video.frames(track, video.size)
             yield video.name, [pictures[frame] for frame in range(len(truth))], truth
-
-
-@contextlib.contextmanager
-def served(folder):
-    with contextlib.closing(Projects(load_settings(project=folder, port=0, model="none"))) as projects:
-        server = GrpcServer(projects)
-        server.start()
-        server.mark_ready()
-        try:
-            with nextclip.connect(server.address) as project:
-                yield project
-        finally:
-            server.stop()
 
 
 def timed_clicks(project, video, truth):
@@ -71,14 +55,14 @@ def timed_clicks(project, video, truth):
 
 def speed(folder, scratch):
     if not csrt_available():
-        raise SystemExit(NO_CSRT.replace("nextclip simulate-tracks", "python benchmarks/track_speed.py"))
+        raise SystemExit(NO_CSRT.replace("nextclip simulate-tracks", "python -m benchmarks.track_speed"))
     warm_up()
     for name, pictures, truth in clips(folder):
         started = time.perf_counter()
         list(csrt_pass(pictures, 0, as_box(truth[0]), 1))
         csrt = time.perf_counter() - started
         print(f"{name}, {len(truth)} frames: one CSRT pass, without decoding, {csrt:.2f} s")
-        for way, reach in (("open", nextclip.open), ("gRPC", served)):
+        for way, reach in (("open", nextclip.open), ("gRPC", serving)):
             video = scratch / f"{name}-{way}.mp4"  # a file of its own, so that no decoded frame is reused
             write_video(video, pictures)
             with nextclip.open(scratch / way, model="none") as project:
@@ -95,19 +79,6 @@ def speed(folder, scratch):
             )
 
 
-def repeat(source, target, count):
-    """Copies the packets of a short video end to end."""
-    with av.open(source) as short, av.open(target, "w") as long:
-        stream = long.add_stream_from_template(short.streams.video[0])
-        packets = [(bytes(p), p.pts, p.dts, p.is_keyframe) for p in short.demux(video=0) if p.size]
-        unit, length = short.streams.video[0].time_base, short.streams.video[0].duration
-        for turn, (data, pts, dts, key) in itertools.product(range(-(-count // len(packets))), packets):
-            packet = av.Packet(data)
-            packet.pts, packet.dts, packet.is_keyframe = pts + turn * length, dts + turn * length, key
-            packet.stream, packet.time_base = stream, unit
-            long.mux(packet)
-
-
 def click_through_long_video(folder, truth):
     warm_up()
     with nextclip.open(folder, model="none") as project:
@@ -122,9 +93,7 @@ def click_through_long_video(folder, truth):
             seconds = time.perf_counter() - started
             what = "click" if frame else "first answer"
             print(f"{what}, {stretch:,} frames: {seconds:.2f} s, {1000 * seconds / stretch:.2f} ms a frame")
-    # The process's own high-water mark: ru_maxrss would include its parent's.
-    peak = re.search(r"VmHWM:\s*(\d+)", Path("/proc/self/status").read_text())[1]
-    print(f"peak memory of the process: {int(peak) / 2**20:.2f} GiB")
+    print(f"peak memory of the process: {peak_gib(psutil.Process()):.2f} GiB")
 
 
 def growth(folder, scratch):

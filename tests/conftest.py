@@ -12,6 +12,7 @@ from hypothesis import HealthCheck, settings
 
 import nextclip
 from nextclip.media import generated
+from tests.support import label_studio
 from tests.support.serving import serving
 
 settings.register_profile(
@@ -72,3 +73,9 @@ def reach(request):
 def project(reach, folder):
     with reach(folder) as opened:
         yield opened
+
+
+@pytest.fixture(scope="session")
+def studio(tmp_path_factory):
+    with label_studio.label_studio(tmp_path_factory.mktemp("label-studio")) as api:
+        yield api

@@ -1,6 +1,7 @@
 """Runs many trials, in parallel, and sums their curves up with confidence intervals."""
 
 import multiprocessing
+import signal
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from concurrent.futures import ProcessPoolExecutor
@@ -56,6 +57,7 @@ _received: list[Study] = []  # in a worker: the study, sent once instead of with
 
 
 def _receive(study: Study) -> None:
+    signal.signal(signal.SIGINT, signal.SIG_DFL)  # Ctrl-C ends a worker without a traceback
     _received.append(study)
 
 

@@ -1,6 +1,8 @@
 """A pass: follows the object from one key frame, frame by frame, forward or backward."""
 
 import math
+import threading
+from concurrent.futures import CancelledError
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -174,7 +176,7 @@ class _Follower:
         pose.angle += turn - 0.02 * math.sin(pose.angle + turn)  # Most things return to upright.
 
 
-def follow(scene: Scene, key: int, box: Box, last: int) -> Floats:
+def follow(scene: Scene, key: int, box: Box, last: int, abandoned: threading.Event) -> Floats:
     """One row for each frame from `key` to `last` inclusive, in the order visited.
 
     A pass depends on its own key frame alone, so a shorter one is the start of a longer one.
@@ -184,5 +186,7 @@ def follow(scene: Scene, key: int, box: Box, last: int) -> Floats:
     if last != key:
         follower, direction = _Follower(scene, key, box), 1 if last > key else -1
         for step in range(1, len(rows)):
+            if abandoned.is_set():
+                raise CancelledError
             rows[step] = follower.step(key + direction * step)
     return rows

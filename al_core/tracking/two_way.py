@@ -1,5 +1,6 @@
 """The default tracker: a pass from each side of every stretch between visible key frames, fused."""
 
+import threading
 from bisect import bisect_left, bisect_right
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
@@ -99,9 +100,15 @@ class TwoWayTracker:
             for start, last in needed.items()
             if len(self._passes.get(start, ())) <= abs(last - start[0])
         ]
+        abandoned = threading.Event()
         with ThreadPoolExecutor(self._threads) as pool:
-            rows = pool.map(lambda start: follow(self._scene, start[0], start[1], needed[start]), new)
-            self._passes |= zip(new, rows, strict=True)
+            try:
+                rows = pool.map(
+                    lambda start: follow(self._scene, start[0], start[1], needed[start], abandoned), new
+                )
+                self._passes |= zip(new, rows, strict=True)
+            finally:  # so that Ctrl-C does not wait for a long pass
+                abandoned.set()
         self._passes = {start: self._passes[start] for start in needed}
 
     def _fuse(self, ends: _Ends) -> Stretch:

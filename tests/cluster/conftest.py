@@ -53,5 +53,3 @@ def reach(cluster_settings):
             yield client
 
     return moved_to_the_cluster
-
-

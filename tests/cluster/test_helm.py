@@ -3,6 +3,7 @@
 import base64
 import json
 import re
+import shutil
 import subprocess
 import sys
 from pathlib import Path
@@ -11,8 +12,9 @@ import pytest
 import yaml
 
 from tests.support.cluster import Cluster
+from tests.support.manual import run_page
 from tests.support.processes import free_port, program
-from tests.support.serving import wait_until
+from tests.support.serving import grpc_server, wait_until
 
 DEPLOY = Path(__file__).resolve().parents[2] / "deploy"
 CHART = DEPLOY / "chart"
@@ -267,3 +269,20 @@ def test_the_alerts_and_the_dashboards_queries_are_valid_and_a_missing_coordinat
     rules = [str(CHART / "files" / "alerts.yaml"), str(tmp_path / "panels.yaml")]
     (tmp_path / "test.yaml").write_text(yaml.safe_dump({"rule_files": rules, "tests": [case]}))
     assert "SUCCESS" in call("promtool", "test", "rules", tmp_path / "test.yaml")
+
+
+def test_the_operators_page_of_the_manual(kubernetes, folder, tmp_path):
+    shutil.copytree(DEPLOY, tmp_path / "deploy")
+    token = "the-operators-test-token"
+    with grpc_server(folder, operator_token=token) as server:
+        places = {
+            "grpcs://labels.example.com:443": server.address,
+            "THE_OPERATORS_TOKEN": token,
+            "helm install nextclip": "helm install --namespace manual --create-namespace nextclip",
+            "YOUR_REGISTRY": "registry.test",
+        }
+        said = run_page(
+            "docs/operations.md", tmp_path, kubernetes.env | {"NEXTCLIP_PROJECT": str(folder)}, places
+        )
+    assert "STATUS: deployed" in said and said.count("Its id is") == 2
+    assert "Copied the project from backups/monday" in said

@@ -16,7 +16,7 @@ from urllib.parse import parse_qsl, urlsplit
 
 import av
 
-from tests.support.exchange import tool
+from tests.support.processes import program
 
 TOKEN = "a-secret-cvat-token"
 _TIME = "2030-01-01T00:00:{:02}Z"
@@ -119,7 +119,10 @@ class Cvat:
     def check(self):
         script = Path(__file__).with_name("cvat_schema.py")
         done = subprocess.run(
-            [tool("cvat-python"), "-P", script], input=json.dumps(self.calls), capture_output=True, text=True
+            [program("cvat-python"), "-P", script],
+            input=json.dumps(self.calls),
+            capture_output=True,
+            text=True,
         )
         assert done.returncode == 0, done.stderr
         return set(done.stdout.splitlines())

@@ -1,11 +1,9 @@
-"""Plain views of a project's labels, videos without files, and outside tools."""
+"""Plain views of a project's labels, and videos without files."""
 
 import contextlib
 import hashlib
-import shutil
 
 import numpy as np
-import pytest
 
 from nextclip.model.settings import load_settings
 from nextclip.model.timeline import Timeline
@@ -44,9 +42,3 @@ def add_imaginary(folder, names, frames, size=(320, 240), rate=30):
             workspace.folder.streams.write_timeline(video_id, timeline)
             videos.add(db, video_id, timeline, [(0, frames)], 0)
             sources.link(db, video_id, sources.NewSource(f"/films/{name}", name))
-
-
-def tool(name):
-    if not (path := shutil.which(name)):
-        pytest.skip(f"needs {name} on PATH: run .ci/install-exchange, and add .tools/bin")
-    return path

@@ -7,7 +7,7 @@ import subprocess
 
 import httpx
 
-from tests.support.exchange import tool
+from tests.support.processes import program
 from tests.support.serving import wait_until
 
 TOKEN, USER, PASSWORD = "0123456789abcdef-test-token", "tester@example.com", "a test password"
@@ -28,7 +28,7 @@ def label_studio(folder):
     with socket.create_server(("127.0.0.1", 0)) as spare:
         port = spare.getsockname()[1]
     command = [
-        tool("label-studio"),
+        program("label-studio"),
         "start",
         "--no-browser",
         "--internal-host",

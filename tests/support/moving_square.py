@@ -3,6 +3,8 @@
 import cv2
 import numpy as np
 
+from nextclip.media.generated import write_video
+
 SIZE = (192, 144)
 
 
@@ -29,3 +31,13 @@ def film(truth, size=SIZE, seed=0):
             warp = np.array([[w / 64, 0, x], [0, h / 64, y]])
             cv2.warpAffine(square, warp, size, frame, borderMode=cv2.BORDER_TRANSPARENT)
     return frames
+
+
+def write_track_set(folder):
+    truth = wandering(50)
+    for name in ("videos", "truth"):
+        (folder / name).mkdir(parents=True)
+    write_video(folder / "videos/square.mp4", film(truth))
+    rows = [",".join(map(str, ["a", frame, *truth[frame]])) for frame in range(5, 50)]
+    (folder / "truth/square.csv").write_text("\n".join(["track,frame,x,y,w,h", *rows]))
+    return folder

@@ -17,10 +17,10 @@ _handed_out = set()
 
 
 def program(name):
-    """Skips the test if it is not installed. `.ci/install-cluster` installs them all."""
+    """Skips the test if it is not installed. `.ci/run` installs them all."""
     debian = sorted(map(str, Path("/usr/lib/postgresql").glob("*/bin")), reverse=True)
     path = os.pathsep.join([str(_TOOLS), os.environ["PATH"], "/usr/sbin", *debian])
-    return shutil.which(name, path=path) or pytest.skip(f"needs {name}; run .ci/install-cluster")
+    return shutil.which(name, path=path) or pytest.skip(f"needs {name}, which .ci/run installs")
 
 
 def free_port():

@@ -120,7 +120,7 @@ def _copy(folder: Path, project: Path | None, restoring: bool) -> None:
 
     live = local_settings(project)
     ends = [(live, live.project_name), (local_settings(folder), DEFAULT_PROJECT)][:: -1 if restoring else 1]
-    with contextlib.ExitStack() as opened, progress_bars() as show:
+    with contextlib.ExitStack() as opened, progress_bars("Copying") as show:
         source, target = (
             opened.enter_context(
                 contextlib.closing(

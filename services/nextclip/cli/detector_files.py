@@ -58,8 +58,8 @@ def run_detector(
 
     if output and not output.parent.is_dir():
         raise InvalidArgument(f"Cannot write {output} (its folder does not exist).")
-    detector = Detector(file, model)
-    with progress_bars(True) as show:
+    with progress_bars("Loading the detector") as show:
+        detector = Detector(file, model)
         results = list(detector.search(videos, label, min_score=min_score, draw=draw, on_progress=show))
     for result in results:
         if result.problem:

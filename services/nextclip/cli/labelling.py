@@ -5,12 +5,22 @@ from typing import Annotated
 
 import typer
 
-from nextclip.cli.options import AnnotatorOption, JsonOption, LabelFilter, ProjectOption, ServerOption, reach
+from nextclip.cli.options import (
+    AnnotatorOption,
+    JsonOption,
+    LabelFilter,
+    ProjectOption,
+    ServerOption,
+    reach,
+    read_range,
+)
 from nextclip.cli.output import as_span, counted, print_json, print_table, say, working
 from nextclip.model.errors import InvalidArgument
 from nextclip.model.values import Action, Box, Receipt
 
-_SPAN = re.compile(r"(?:(?P<label>.+)=)?(?:(?P<start>-?\d+):(?P<end>-?\d+)(?:@(?P<box>[^@=]+))?|none)")
+_SPAN = re.compile(
+    r"(?:(?P<label>.+)=)?(?:(?P<start>-?\d+):(?P<end>-?\d+)(?:@(?:track-(?P<track>\d+)|(?P<box>[^@=]+)))?|none)"
+)
 TaskArgument = Annotated[str, typer.Argument(help="An id that `select` printed.")]
 
 
@@ -45,8 +55,9 @@ def annotate(
         list[str],
         typer.Argument(
             metavar="SPAN...",
-            help="Every action, as START:END or START:END@X,Y,W,H, or the word none. END is the frame after "
-            "the last. If the task has several labels, write LABEL=START:END and LABEL=none.",
+            help="Every action, as START:END, START:END@X,Y,W,H or START:END@track-1, or the word none. END "
+            "is the frame after the last. If the task has several labels, write LABEL=START:END and "
+            "LABEL=none.",
         ),
     ],
     label: Annotated[
@@ -62,8 +73,8 @@ def annotate(
 ) -> None:
     """Say what a task's clip, or any video, shows. It replaces earlier answers for those frames."""
     answers = _read_answers(spans, label)
-    frames = None if watched is None else _read_range(watched)
-    with reach(project, server) as opened:
+    frames = None if watched is None else read_range(watched)
+    with reach(project, server) as opened, working("Storing"):
         if re.fullmatch(r"task-\w+", target):
             receipt = opened.annotate(target, answers, watched=frames, annotator=annotator)
         elif len(answers) == 1 and "" not in answers:
@@ -82,18 +93,13 @@ def _read_answers(spans: list[str], label: str) -> dict[str, list[Action]]:
         actions = answers.setdefault(match["label"] or label, [])
         if match["start"]:
             box = Box.of(match["box"].split(",")) if match["box"] else None
-            actions.append(Action(int(match["start"]), int(match["end"]), box))
+            track = int(match["track"]) if match["track"] else None
+            actions.append(Action(int(match["start"]), int(match["end"]), box, track))
         else:
             absent.add(match["label"] or label)
     if any(answers[name] for name in absent):
         raise InvalidArgument("A label cannot have both spans and none.")
     return answers
-
-
-def _read_range(text: str) -> tuple[int, int]:
-    if not (match := re.fullmatch(r"(\d+):(\d+)", text)):
-        raise InvalidArgument(f"{text!r} is not a range of frames. Write 0:300.")
-    return int(match[1]), int(match[2])
 
 
 def _print_receipt(receipt: Receipt, json: bool) -> None:

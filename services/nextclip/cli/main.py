@@ -4,12 +4,14 @@ import importlib
 import logging
 import os
 import pkgutil
+import signal
 import sys
 from typing import Annotated
 
 import typer
 
 from nextclip import cli
+from nextclip.cli.interrupts import stop_on
 from nextclip.cli.output import note, say
 from nextclip.model.errors import NextclipError
 
@@ -59,6 +61,7 @@ def main() -> None:
     # Once a gRPC server exists, its fork handlers abort about one in ten of the processes that Ray starts.
     os.environ.setdefault("GRPC_ENABLE_FORK_SUPPORT", "0")
     logging.basicConfig(format="%(message)s", level=logging.WARNING)
+    stop_on(signal.SIGINT)
     try:
         app()
     except NextclipError as error:

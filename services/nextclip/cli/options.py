@@ -1,5 +1,6 @@
 """The options that commands share, and the project that they lead to."""
 
+import re
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -46,3 +47,9 @@ def reach(project: Path | None, server: str | None, create: bool = False) -> nex
     from nextclip.operations.workspace import Workspace
 
     return nextclip.Project(LocalBackend(Workspace(settings, create)))
+
+
+def read_range(text: str) -> tuple[int, int]:
+    if not (match := re.fullmatch(r"(\d+):(\d+)", text)):
+        raise InvalidArgument(f"{text!r} is not a range of frames. Write 0:300.")
+    return int(match[1]), int(match[2])

@@ -31,7 +31,9 @@ def note(text: str, style: str | None = None) -> None:
 
 
 def working(text: str) -> contextlib.AbstractContextManager[object]:
-    return _console(stderr=True).status(text)
+    from nextclip.client.progress_bars import progress_bars
+
+    return progress_bars(text)
 
 
 def print_json(value: object) -> None:

@@ -9,12 +9,13 @@ from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
+from nextclip.cli.interrupts import stop_on
 from nextclip.cli.options import ProjectOption
 from nextclip.cli.output import counted, say, working
 from nextclip.cli.videos import ModelOption, summary
 from nextclip.client.project import Project
 from nextclip.model.errors import NotFound
-from nextclip.model.values import Progress
+from nextclip.model.progress import Progress
 
 if TYPE_CHECKING:
     from nextclip.model.settings import Settings
@@ -122,7 +123,7 @@ def _run(settings: "Settings", prepare: Callable[[Project], Sequence[str]]) -> N
     from nextclip.web.server import HttpServer
 
     with contextlib.ExitStack() as running, contextlib.suppress(KeyboardInterrupt):
-        signal.signal(signal.SIGTERM, signal.default_int_handler)
+        stop_on(signal.SIGINT, signal.SIGTERM, exit_code=0)
         projects = running.enter_context(contextlib.closing(Projects(settings)))
         workspace = projects.open()
         server = GrpcServer(projects)
@@ -135,7 +136,7 @@ def _run(settings: "Settings", prepare: Callable[[Project], Sequence[str]]) -> N
         with working("Starting the workers"):
             projects.machinery.compute(local_ray=settings.compute == "ray")
             workspace.coordinate()
-        signal.signal(signal.SIGTERM, signal.default_int_handler)  # Ray has put in a handler of its own
+        stop_on(signal.SIGINT, signal.SIGTERM, exit_code=0)  # Ray has put in a handler of its own
         server.start()
         page.start()
         platforms.start(page.url)

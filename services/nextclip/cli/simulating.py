@@ -94,7 +94,7 @@ def simulate(
     except OSError as error:
         raise InvalidArgument(f"{output} cannot be the folder for the results ({error.strerror}).") from None
     settings = load_settings(project=project or output / "index", model=model, workers=workers)
-    with contextlib.closing(Workspace(settings)) as workspace, progress_bars() as show:
+    with contextlib.closing(Workspace(settings)) as workspace, progress_bars("Preparing") as show:
         videos = list(simulating.load_set(workspace, folder, show).values())
         meanings = {} if first else simulating.meanings_of(workspace, labels)
         curves = simulating.run_study(

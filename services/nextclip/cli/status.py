@@ -1,11 +1,12 @@
 """The command that says how a project stands."""
 
+import contextlib
 from typing import Annotated
 
 import typer
 
 from nextclip.cli.options import JsonOption, ProjectOption, ServerOption, reach
-from nextclip.cli.output import counted, print_json, print_table, say
+from nextclip.cli.output import counted, print_json, print_table, say, working
 
 
 def status(
@@ -15,7 +16,7 @@ def status(
     json: JsonOption = False,
 ) -> None:
     """Count the videos, clips and labels, estimate each detector's quality, and say when to stop."""
-    with reach(project, server) as opened:
+    with reach(project, server) as opened, working("Estimating") if refresh else contextlib.nullcontext():
         now = opened.status(refresh=refresh)
     if json:
         return print_json(now)

@@ -52,7 +52,7 @@ def simulate_tracks(
     if not method and "csrt" not in methods:
         note(track_simulating.NO_CSRT, "yellow")
     conditions = track_simulating.Conditions(noise, seed, max_clicks, load_settings().workers)
-    with progress_bars() as show:
+    with progress_bars("Preparing") as show:
         report = track_simulating.simulate_tracks(folder, video or [], methods, conditions, show)
     for file in report.skipped:
         note(f"Skipped {file.path}: {file.reason}.", "yellow")

@@ -9,13 +9,13 @@ import typer
 import nextclip
 from nextclip.cli.options import AnnotatorOption, JsonOption, ProjectOption, ServerOption, reach
 from nextclip.cli.output import as_span, counted, note, print_json, print_table, say, working
+from nextclip.client.progress_bars import progress_bars
 from nextclip.client.project import Project
 from nextclip.media.files import find_videos
 from nextclip.model.errors import InvalidArgument, NotFound, UnreadableVideo
+from nextclip.model.exchange import USEFUL_SCORE
+from nextclip.model.progress import Progress
 from nextclip.model.values import AddReport, Detection
-
-_USEFUL_SCORE = 0.2
-
 
 ModelOption = Annotated[
     str | None,
@@ -81,7 +81,7 @@ def detect(
     label: Annotated[str, typer.Argument(help="What to look for.")],
     min_score: Annotated[
         float, typer.Option(help="Leave out weaker candidates; 0 shows all.")
-    ] = _USEFUL_SCORE,
+    ] = USEFUL_SCORE,
     detector: Annotated[str, typer.Option(help="learned, or hough for that of the thesis.")] = "learned",
     project: ProjectOption = None,
     server: ServerOption = None,
@@ -91,14 +91,13 @@ def detect(
     targets = [file for video in videos for file in _files_under(video)]
     found: list[tuple[str, Detection]] = []
     failures: list[UnreadableVideo | NotFound] = []
-    with reach(project, server) as opened:
+    with reach(project, server) as opened, progress_bars("Searching") as show:
         opened.annotations(label)  # a mistyped label fails here, once, rather than for each file
-        for done, video in enumerate(targets, 1):
+        for done, video in enumerate(targets):
+            if len(targets) > 1:
+                show(Progress("Videos", done, len(targets)))
             try:
-                with working(f"Searching video {done} of {len(targets)}"):
-                    found += [
-                        (video, detection) for detection in opened.detect(video, label, detector=detector)
-                    ]
+                found += [(video, each) for each in opened.detect(video, label, detector=detector)]
             except (UnreadableVideo, NotFound) as error:
                 note(str(error), "yellow")
                 failures.append(error)

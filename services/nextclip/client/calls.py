@@ -7,6 +7,7 @@ from dataclasses import replace
 from typing import Any
 
 from nextclip.client.backend import Backend
+from nextclip.client.waiting import shown_to_a_person
 from nextclip.media.files import StrPath, absolute
 from nextclip.model.calls import Request
 from nextclip.model.limits import LARGEST_PAGE
@@ -15,7 +16,7 @@ from nextclip.model.values import Receipt
 
 class Calls:
     def __init__(self, backend: Backend) -> None:
-        self._backend = backend
+        self._backend = shown_to_a_person(backend)
         self._last_write: int | None = None
 
     def _write(self, request: Request[Receipt]) -> Receipt:

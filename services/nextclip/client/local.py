@@ -1,12 +1,13 @@
 """A project in this process."""
 
 import os
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 
 from nextclip.media.files import StrPath, content_id, split_urls
 from nextclip.model.calls import Request, Response
-from nextclip.model.values import AddReport, Progress
+from nextclip.model.progress import OnProgress
+from nextclip.model.values import AddReport
 from nextclip.operations.dispatch import perform
 from nextclip.operations.workspace import Workspace
 
@@ -18,7 +19,7 @@ class LocalBackend:
     def call(self, request: Request[Response]) -> Response:
         return perform(self._workspace, request)
 
-    def add(self, paths: Sequence[StrPath], on_progress: Callable[[Progress], None]) -> AddReport:
+    def add(self, paths: Sequence[StrPath], on_progress: OnProgress) -> AddReport:
         from nextclip.operations.adding import add_paths
         from nextclip.operations.server_sources import add_copies
 

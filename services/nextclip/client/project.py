@@ -1,5 +1,6 @@
 """The class that `nextclip.open` and `nextclip.connect` both return."""
 
+import contextlib
 import logging
 import os
 from collections.abc import Iterable, Mapping
@@ -53,7 +54,7 @@ class Project(TrackCalls, ExchangeCalls, AdminCalls):
         """Index files and folders; returns once they can be selected. Bad files are logged and skipped."""
         from nextclip.client.progress_bars import progress_bars
 
-        with progress_bars(progress) as show:
+        with progress_bars("Adding videos") if progress else contextlib.nullcontext(lambda _: None) as show:
             report = self._backend.add([paths] if isinstance(paths, str | os.PathLike) else list(paths), show)
         for file in report.skipped:
             _log.warning("Skipped %s: %s.", file.path, file.reason)

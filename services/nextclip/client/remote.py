@@ -18,12 +18,12 @@ from nextclip.media.files import StrPath, VideoFile, content_id, find_videos, sk
 from nextclip.model.calls import Request, Response
 from nextclip.model.errors import InvalidArgument, Unavailable, UnreadableVideo
 from nextclip.model.limits import LARGEST_UPLOAD
+from nextclip.model.progress import OnProgress, Progress
 from nextclip.model.requests import FindMissingRequest, UploadedFile
-from nextclip.model.values import AddReport, Progress, SkippedFile
+from nextclip.model.values import AddReport, SkippedFile
 from nextclip.v1 import nextclip_pb2
 
 Item = TypeVar("Item")
-OnProgress = Callable[[Progress], None]
 
 _CHUNK = 2**20
 _FILES_AT_ONCE = 20_000  # keeps a request and its report well under the message limit
@@ -71,7 +71,7 @@ class RemoteBackend:
         with self._errors():
             return from_message(self._stub(name, "unary_unary")(message), response_type(type(request)))
 
-    def add(self, paths: Sequence[StrPath], on_progress: Callable[[Progress], None]) -> AddReport:
+    def add(self, paths: Sequence[StrPath], on_progress: OnProgress) -> AddReport:
         sources, own = split_urls(paths)
         files, problems = find_videos(own)
         ids = dict(_each(files, "Reading", lambda file: _identify(file.path), problems, on_progress))

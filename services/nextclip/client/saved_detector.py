@@ -3,8 +3,9 @@
 import itertools
 import os
 import tempfile
+import threading
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import CancelledError, ThreadPoolExecutor, wait
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -12,7 +13,10 @@ from nextclip.client.exchange import read_whole
 from nextclip.media.files import StrPath, VideoFile, absolute, find_videos
 from nextclip.model.errors import InvalidArgument, NotFound, NotReady, UnreadableVideo, did_you_mean
 from nextclip.model.exchange import USEFUL_SCORE
-from nextclip.model.values import Detection, Progress
+from nextclip.model.progress import OnProgress, Progress
+from nextclip.model.values import Detection
+
+_REPORT_SECONDS = 0.2
 
 
 @dataclass(frozen=True)
@@ -38,7 +42,7 @@ class Detector:
 
         self._saved = detector_file.read(read_whole(path), str(path))
         self._workers = load_settings(workers=workers).workers
-        with progress_bars(True) as show:
+        with progress_bars("Loading the model") as show:
             self._model = load_model(full_name(model or self._saved.model), show)
         if steps_stream(self._model.fingerprint if self._model else None) != self._saved.steps:
             raise NotReady(
@@ -52,11 +56,19 @@ class Detector:
 
     def detect(self, video: StrPath, label: str = "", *, min_score: float = 0.0) -> list[Detection]:
         """The candidates for one label or all, best first, as the project would have found them."""
-        path = absolute(video)
+        from nextclip.client.progress_bars import progress_bars
+
+        path, labels = absolute(video), self._chosen(label)
         try:
-            return self._detect(
-                VideoFile.at(path, path.name).path, self._chosen(label), min_score, self._workers
-            )
+            with progress_bars("Searching") as show:
+                file = VideoFile.at(path, path.name).path
+                return self._detect(
+                    file,
+                    labels,
+                    min_score,
+                    self._workers,
+                    lambda share: show(Progress("Reading the video", share, 1)),
+                )
         except UnreadableVideo as error:
             raise UnreadableVideo(f"Cannot search {video}: {error}.") from None
 
@@ -67,7 +79,7 @@ class Detector:
         *,
         min_score: float = USEFUL_SCORE,
         draw: StrPath | None = None,
-        on_progress: Callable[[Progress], None] = lambda _: None,
+        on_progress: OnProgress = lambda _: None,
     ) -> Iterator[Searched]:
         """Each video in these files and folders, in order. One that cannot be read stops no other.
 
@@ -77,11 +89,18 @@ class Detector:
         labels, targets = self._chosen(label), _targets(files, absolute(draw)) if draw else {}
         threads = max(self._workers // max(len(files), 1), 1)
 
+        stopping, shares = threading.Event(), dict.fromkeys(files, 0.0)
+
         def work(file: VideoFile) -> Searched:
+            def share(done: float) -> None:
+                if stopping.is_set():
+                    raise CancelledError
+                shares[file] = done
+
             try:
-                found = self._detect(file.path, labels, min_score, threads)
+                found = self._detect(file.path, labels, min_score, threads, share)
                 if draw:
-                    self._draw(file.path, found, targets[file.path])
+                    self._draw(file.path, found, targets[file.path], lambda _: share(1))
             except UnreadableVideo as error:
                 return Searched(file.name, file.path, (), str(error))
             return Searched(file.name, file.path, tuple(found))
@@ -89,11 +108,13 @@ class Detector:
         yield from (Searched(Path(file.path).name, Path(file.path), (), file.reason) for file in problems)
         pool = ThreadPoolExecutor(self._workers)
         try:
-            on_progress(Progress("Searching", 0, len(files)))
-            for done, searched in enumerate(pool.map(work, files), 1):
-                on_progress(Progress("Searching", done, len(files)))
-                yield searched
+            for done, (file, searching) in enumerate([(file, pool.submit(work, file)) for file in files]):
+                while not wait([searching], _REPORT_SECONDS).done:
+                    on_progress(Progress("Searching", done + shares[file], len(files)))
+                on_progress(Progress("Searching", done + 1, len(files)))
+                yield searching.result()
         finally:
+            stopping.set()
             pool.shutdown(cancel_futures=True)
 
     def _chosen(self, label: str) -> tuple[str, ...]:
@@ -102,12 +123,19 @@ class Detector:
             raise NotFound(f"The detector has no label {label!r}.{hint}")
         return (label,) if label else self.labels
 
-    def _detect(self, path: Path, labels: Iterable[str], min_score: float, threads: int) -> list[Detection]:
+    def _detect(
+        self,
+        path: Path,
+        labels: Iterable[str],
+        min_score: float,
+        threads: int,
+        on_share: Callable[[float], object],
+    ) -> list[Detection]:
         from nextclip.coordinator.detectors import to_detections
         from nextclip.media.analysis import step_features
 
         features, timeline = step_features(
-            path, self._model.embedder(self._workers) if self._model else None, threads=threads
+            path, self._model.embedder(self._workers) if self._model else None, on_share, threads
         )
         found = [
             d
@@ -116,13 +144,15 @@ class Detector:
         ]
         return sorted((d for d in found if d.score >= min_score), key=lambda d: -d.score)
 
-    def _draw(self, source: Path, found: list[Detection], target: Path) -> None:
+    def _draw(
+        self, source: Path, found: list[Detection], target: Path, on_share: Callable[[float], object]
+    ) -> None:
         from nextclip.media.drawing import draw
 
         try:
             target.parent.mkdir(parents=True, exist_ok=True)
             with tempfile.TemporaryDirectory(dir=target.parent, prefix=".") as scratch:
-                draw(source, found, self.labels, Path(scratch, "video"))
+                draw(source, found, self.labels, Path(scratch, "video"), on_share)
                 Path(scratch, "video").replace(target)
         except OSError as error:
             raise InvalidArgument(f"Cannot write {target} ({error.strerror}).") from None

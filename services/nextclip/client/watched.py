@@ -1,11 +1,12 @@
 """Indexing whose progress the page shows too."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 
 from nextclip.client.local import LocalBackend
 from nextclip.media.files import StrPath
 from nextclip.model.indexing import Indexing
-from nextclip.model.values import AddReport, Progress
+from nextclip.model.progress import OnProgress, Progress
+from nextclip.model.values import AddReport
 from nextclip.operations.workspace import Workspace
 
 
@@ -14,7 +15,7 @@ class WatchedBackend(LocalBackend):
         super().__init__(workspace)
         self._shown = shown
 
-    def add(self, paths: Sequence[StrPath], on_progress: Callable[[Progress], None]) -> AddReport:
+    def add(self, paths: Sequence[StrPath], on_progress: OnProgress) -> AddReport:
         def report_twice(progress: Progress) -> None:
             self._shown.progress = progress
             on_progress(progress)

@@ -16,11 +16,10 @@ from nextclip.formats.library import Footage, Library
 from nextclip.formats.paths import Path
 from nextclip.model.errors import InvalidArgument, NextclipError, NotFound, OutsideVideo
 from nextclip.model.exchange import ImportOptions
-from nextclip.model.limits import check_label
+from nextclip.model.limits import check_label, lies_outside
 from nextclip.model.values import Action, Box
 
 NO_BOX = (math.nan,) * 4
-_BOX_SLACK = 0.05  # of the picture, as for any annotation
 _LATE_SECONDS = 1.0  # times are rounded, and other tools measure a video's length otherwise
 
 
@@ -213,10 +212,8 @@ class Findings:
         )
         check_boxes(box, place)
         _refuse(np.isnan(start) & ~np.isnan(box[:, 0]), place, lambda _: "there is a box, but no span.")
-        low, high, sides = box[:, :2], box[:, :2] + box[:, 2:], sizes[:, 1:]
-        wrong = ((low >= sides) | (high <= 0) | (np.maximum(-low, high - sides) > _BOX_SLACK * sides)).any(
-            axis=1
-        )
+        sides = sizes[:, 1:]
+        wrong = lies_outside(box[:, :2], box[:, :2] + box[:, 2:], sides).any(axis=1)
         _refuse(
             wrong,
             place,

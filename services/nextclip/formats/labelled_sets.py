@@ -1,15 +1,21 @@
-"""Reads a labelled set: `videos/`, `truth.csv`, and `videos.csv` for the groups."""
+"""Reads a labelled set: `truth.csv` with `videos.csv` for the groups, or a file of true tracks."""
 
+import math
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path, PurePosixPath
 
 import numpy as np
 
+from nextclip.formats.box_rows import required
 from nextclip.formats.cells import Grid, first_row, read_grid
 from nextclip.formats.documents import Document
+from nextclip.formats.findings import check_boxes
 from nextclip.model.errors import InvalidArgument, NextclipError, NotFound
 from nextclip.model.values import Action, Box
+
+TRACK_COLUMNS = ("track", "frame", "x", "y", "w", "h")
 
 
 @dataclass(frozen=True)
@@ -53,6 +59,17 @@ def read_truth(folder: Path) -> list[TrueAction]:
     if not found:
         raise InvalidArgument(f"{path} lists no action.")
     return found
+
+
+def read_true_tracks(path: Path) -> dict[str, dict[int, Box | None]]:
+    grid, columns = _table(path, TRACK_COLUMNS)
+    frames = required(grid, columns["frame"], "frame", whole=True)
+    boxes = np.column_stack([grid.numbers(columns[side], f"box's {side}") for side in "xywh"])
+    check_boxes(boxes, grid.place)
+    tracks: dict[str, dict[int, Box | None]] = defaultdict(dict)
+    for name, frame, box in zip(_texts(grid, columns["track"]), frames.tolist(), boxes.tolist(), strict=True):
+        tracks[name][int(frame)] = None if math.isnan(box[0]) else Box(*box)
+    return tracks
 
 
 def _table(path: Path, needed: Sequence[str]) -> tuple[Grid, dict[str, int]]:

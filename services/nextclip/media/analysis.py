@@ -106,7 +106,7 @@ def analyse_steps(
 
 
 def step_features(
-    path: Path, embedder: Embedder | None, on_share: Callable[[float], object] = float, threads: int = 1
+    path: Path, embedder: Embedder | None, on_share: Callable[[float], object], threads: int
 ) -> tuple[Features, Timeline]:
     """All that the learned detector needs to search a file."""
     blocks: list[Steps] = []

@@ -5,7 +5,6 @@ import io
 import json
 import re
 import threading
-from collections.abc import Callable
 from functools import lru_cache
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -15,7 +14,7 @@ from safetensors import SafetensorError, safe_open
 
 from al_core.arrays import Floats
 from nextclip.model.errors import NotReady
-from nextclip.model.values import Progress
+from nextclip.model.progress import OnProgress, Progress
 
 if TYPE_CHECKING:
     from al_core.features.steps import Embedder
@@ -89,7 +88,7 @@ def full_name(model: str) -> str:
     return str(folder.absolute()) if folder.is_dir() or model.startswith((".", "~")) else model
 
 
-def load_model(name: str, on_progress: Callable[[Progress], None] = lambda _: None) -> AppearanceModel | None:
+def load_model(name: str, on_progress: OnProgress = lambda _: None) -> AppearanceModel | None:
     """`name` is a `full_name`. The model is downloaded once, into Hugging Face's cache."""
     if name == NO_MODEL:
         return None
@@ -106,7 +105,7 @@ def _open(folder: Path, modified: tuple[int, ...]) -> AppearanceModel:
     return AppearanceModel(folder)
 
 
-def _fetched(name: str, on_progress: Callable[[Progress], None]) -> Path:
+def _fetched(name: str, on_progress: OnProgress) -> Path:
     from huggingface_hub import hf_hub_download, try_to_load_from_cache
     from tqdm import tqdm
 

@@ -1,6 +1,6 @@
 """Writes a video again with detections drawn on it."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from fractions import Fraction
 from pathlib import Path
 
@@ -16,13 +16,20 @@ _TIME_BASE = Fraction(1, 90_000)
 _FONT = cv2.FONT_HERSHEY_SIMPLEX
 
 
-def draw(source: Path, detections: Sequence[Detection], labels: Sequence[str], target: Path) -> None:
+def draw(
+    source: Path,
+    detections: Sequence[Detection],
+    labels: Sequence[str],
+    target: Path,
+    on_share: Callable[[float], object],
+) -> None:
     """H.264 in MP4, upright, with the same frames at the same times. `labels` fix the colours."""
     with av.open(target, "w", format="mp4") as container:
         stream = container.add_stream("libx264", 30, options={"preset": "veryfast", "crf": "21"})
         stream.cctx.time_base = stream.time_base = _TIME_BASE
         stamp = -1
         for frame in frames(source):
+            on_share(frame.share)
             if frame.index == 0:
                 size = frame.shown.width + frame.shown.width % 2, frame.shown.height + frame.shown.height % 2
                 stream.cctx.width, stream.cctx.height = size

@@ -2,7 +2,8 @@
 
 from dataclasses import dataclass
 
-from nextclip.model.values import Progress, SkippedFile
+from nextclip.model.progress import Progress
+from nextclip.model.values import SkippedFile
 
 
 @dataclass

@@ -4,7 +4,8 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import Literal, NamedTuple
 
-from nextclip.model.values import AddReport, Progress
+from nextclip.model.progress import Progress
+from nextclip.model.values import AddReport
 
 JobKind = Literal["rank", "add"]
 

@@ -175,10 +175,3 @@ class AddReport:
     known: tuple[str, ...]
     """Names of the files whose content the project already had."""
     skipped: tuple[SkippedFile, ...]
-
-
-@dataclass(frozen=True)
-class Progress:
-    stage: str
-    done: float
-    total: float

@@ -11,8 +11,8 @@ from sqlalchemy import Connection
 from nextclip.model.errors import InvalidArgument, NextclipError
 from nextclip.model.jobs import Operation
 from nextclip.model.limits import MOST_FILES, check_count
+from nextclip.model.progress import Progress
 from nextclip.model.requests import UploadedFile
-from nextclip.model.values import Progress
 from nextclip.operations.server_sources import add_copies, check_allowed, is_allowed
 from nextclip.operations.workspace import Workspace
 from nextclip.store import long_operations, videos

@@ -8,9 +8,10 @@ from sqlalchemy import Connection
 
 from nextclip.media.files import StrPath, VideoFile, content_id, find_videos, skipped
 from nextclip.model.errors import UnreadableVideo
+from nextclip.model.progress import OnProgress
 from nextclip.model.requests import FindMissingRequest, Missing, UploadedFile
 from nextclip.model.values import AddReport, SkippedFile
-from nextclip.operations.parallel import OnProgress, in_parallel
+from nextclip.operations.parallel import in_parallel
 from nextclip.operations.step_streams import Recipe, fill_in_streams, settle_model
 from nextclip.operations.words import bring_words_up_to_date
 from nextclip.operations.workspace import Workspace

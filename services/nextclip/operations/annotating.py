@@ -5,7 +5,14 @@ from collections.abc import Iterable, Mapping, Sequence
 from sqlalchemy import Connection
 
 from nextclip.model.errors import InvalidArgument, NotReady, OutsideVideo
-from nextclip.model.limits import MOST_ACTIONS, MOST_LABELS, check_count, check_label, check_name
+from nextclip.model.limits import (
+    MOST_ACTIONS,
+    MOST_LABELS,
+    check_count,
+    check_label,
+    check_name,
+    lies_outside,
+)
 from nextclip.model.requests import AnnotateRequest, Answer, WithdrawRequest
 from nextclip.model.values import Action, Receipt, Task
 from nextclip.model.watching import Viewing
@@ -15,8 +22,6 @@ from nextclip.store import annotations, rankings, sources, tasks, tracks, versio
 from nextclip.store.repeats import Repeat
 from nextclip.store.tasks import StoredTask
 from nextclip.store.videos import VideoRow
-
-_BOX_SLACK = 0.05  # of the picture: a drawn box may overshoot its edge, but one in other units goes far past
 
 
 def annotate(workspace: Workspace, request: AnnotateRequest) -> Receipt:
@@ -126,12 +131,11 @@ def _check_actions(actions: Sequence[Action], start: int, end: int, video: Video
         if action.box is None:
             continue
         x, y, w, h = action.box
-        for low, high, side in ((x, x + w, video.width), (y, y + h, video.height)):
-            if low >= side or high <= 0 or max(-low, high - side) > _BOX_SLACK * side:
-                raise OutsideVideo(
-                    f"The box {action.box} is outside the {video.width}x{video.height} picture. "
-                    "A box is (x, y, w, h) in pixels, from the top left."
-                )
+        if lies_outside(x, x + w, video.width) or lies_outside(y, y + h, video.height):
+            raise OutsideVideo(
+                f"The box {action.box} is outside the {video.width}x{video.height} picture. "
+                "A box is (x, y, w, h) in pixels, from the top left."
+            )
 
 
 def _boxed(action: Action, paths: Mapping[int, FilledTrack], video: VideoRow) -> Action:

@@ -1,5 +1,6 @@
 """Finds a label's actions in a whole video, which need not be in the project."""
 
+import functools
 import math
 from collections.abc import Callable
 from pathlib import Path
@@ -16,6 +17,7 @@ from nextclip.coordinator.detectors import to_detections
 from nextclip.media.analysis import analyse, step_features
 from nextclip.model.errors import InvalidArgument, NotReady
 from nextclip.model.limits import MOST_DETECTIONS, check_count
+from nextclip.model.progress import Progress, report
 from nextclip.model.requests import Detections, DetectRequest
 from nextclip.model.timeline import Timeline
 from nextclip.operations.listing import known_label
@@ -66,9 +68,16 @@ def _read(
 ) -> tuple[Features, Timeline]:
     if catalogue.video(video_id) and (read is _read_words or catalogue.has_steps(video_id)):
         return catalogue.features(video_id), catalogue.timeline(video_id)
-    return read(
-        workspace, catalogue, workspace.offered.get(video_id) or workspace.folder.video_file(video_id)
-    )
+    key, last = (video_id, read, catalogue.choice.steps, catalogue.state.vocabulary), workspace.last_searched
+    if last is None or last[0] != key:
+        path = workspace.offered.get(video_id) or workspace.folder.video_file(video_id)
+        last = workspace.last_searched = key, read(workspace, catalogue, path)
+    return last[1]
+
+
+def _on_share(workspace: Workspace, share: float) -> None:
+    workspace.check_wanted()
+    report(Progress("Reading the video", share, 1))
 
 
 def _check_streams(catalogue: Catalogue, features: Features) -> None:
@@ -82,15 +91,15 @@ def _check_streams(catalogue: Catalogue, features: Features) -> None:
 def _read_steps(workspace: Workspace, catalogue: Catalogue, path: Path) -> tuple[Features, Timeline]:
     workers = workspace.settings.workers
     embedder = recipe_in_force(workspace).embedder(workers)
-    return step_features(path, embedder, lambda _: workspace.check_open(), workers)
+    return step_features(path, embedder, functools.partial(_on_share, workspace), workers)
 
 
 def _read_words(workspace: Workspace, catalogue: Catalogue, path: Path) -> tuple[Features, Timeline]:
     vocabulary = workspace.folder.streams.vocabulary(catalogue.state.vocabulary)
     points, words = [], []
 
-    def keep(found: InterestPoints, _: float) -> None:
-        workspace.check_open()
+    def keep(found: InterestPoints, share: float) -> None:
+        _on_share(workspace, share)
         points.append(found.points)
         words.append(vocabulary.words(found))
 

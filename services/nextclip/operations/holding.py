@@ -50,9 +50,9 @@ def await_ranking(workspace: Workspace, labels: Sequence[str], version: int) -> 
     deadline = time.monotonic() + _PATIENCE_SECONDS
     while time.monotonic() < deadline:
         with workspace.database.read() as db:
-            if (ranking_id := browsing.ranking_id(db, labels, "auto")) is None:
+            if (ranking := rankings.find(db, labels, "auto")) is None:
                 return None
-            if (ranking := rankings.get(db, ranking_id)).has_seen(version):
+            if ranking.has_seen(version):
                 best = [pick.clip_id for pick in rankings.free_clips(db, ranking, 1)]
                 return next(iter(browsing.with_ids(db, best)), None)
         workspace.await_job(_POLL_SECONDS)

@@ -9,12 +9,11 @@ from typing import TypeVar
 from threadpoolctl import threadpool_limits
 
 from nextclip.model.errors import Unavailable, UnreadableVideo
-from nextclip.model.values import Progress
+from nextclip.model.progress import OnProgress, Progress
 from nextclip.operations.workspace import Workspace
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
-OnProgress = Callable[[Progress], None]
 Share = Callable[[float], None]
 """Takes the share of an item that is done. It raises if the stage has been interrupted."""
 

@@ -15,7 +15,7 @@ from nextclip.model.errors import (
     Unavailable,
     did_you_mean,
 )
-from nextclip.model.limits import MOST_LABELS, MOST_TASKS, check_count, check_label, check_name
+from nextclip.model.limits import check_name, check_selection
 from nextclip.model.requests import Lease, ReleaseRequest, RenewRequest, SelectRequest, SkipRequest, Tasks
 from nextclip.operations.workspace import Workspace
 from nextclip.store import jobs, progress, rankings, tasks, versions
@@ -27,7 +27,8 @@ _GATEWAY_PATIENCE_SECONDS = 120
 
 
 def select(workspace: Workspace, request: SelectRequest) -> Tasks:
-    labels, count, strategy = _checked(request)
+    labels, count = check_selection(request.labels, request.count)
+    strategy = _known_strategy(request.strategy or "auto")
     annotator = check_name(request.annotator, "annotator")
     repeat = Repeat(request.request_id, request)
     wanted = request.min_version
@@ -51,22 +52,13 @@ def select(workspace: Workspace, request: SelectRequest) -> Tasks:
         _wait_for(workspace, ranking.id, wanted)
 
 
-def _checked(request: SelectRequest) -> tuple[list[str], int, str]:
-    check_count(len(request.labels), MOST_LABELS, "labels")
-    labels = list(dict.fromkeys(map(check_label, request.labels)))
-    if not labels:
-        raise InvalidArgument("Name at least one label to look for.")
-    count = 1 if request.count is None else request.count
-    if count < 1:
-        raise InvalidArgument(f"The count must be at least 1, not {count}.")
-    check_count(count, MOST_TASKS, "tasks at once")
-    strategy = request.strategy or "auto"
+def _known_strategy(strategy: str) -> str:
     if strategy not in STRATEGIES:
         hint = did_you_mean(strategy, STRATEGIES)
         raise InvalidArgument(
             f"There is no strategy {strategy!r}.{hint} The choices are {', '.join(STRATEGIES)}."
         )
-    return labels, count, strategy
+    return strategy
 
 
 def _tasks(db: Connection, ids: list[str]) -> Tasks:

@@ -7,11 +7,11 @@ from pathlib import Path, PurePosixPath
 
 from nextclip.media.files import find_videos, is_video_name
 from nextclip.model.errors import LimitExceeded, PermissionDenied
+from nextclip.model.progress import OnProgress, Progress
 from nextclip.model.requests import UploadedFile
 from nextclip.model.settings import Settings
-from nextclip.model.values import AddReport, Progress, SkippedFile
+from nextclip.model.values import AddReport, SkippedFile
 from nextclip.operations.adding import add_uploads
-from nextclip.operations.parallel import OnProgress
 from nextclip.operations.workspace import Workspace
 from nextclip.store import sources as known_sources
 

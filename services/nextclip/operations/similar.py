@@ -6,8 +6,8 @@ from sqlalchemy import Connection
 from al_core.selection.round import Pick
 from al_core.selection.similar import most_like
 from nextclip.coordinator.ranker import with_suggestions
-from nextclip.model.errors import InvalidArgument, NotReady, OutsideVideo, PoolExhausted
-from nextclip.model.limits import MOST_LABELS, MOST_TASKS, check_count, check_label, check_name
+from nextclip.model.errors import NotReady, OutsideVideo, PoolExhausted
+from nextclip.model.limits import check_name, check_selection
 from nextclip.model.requests import SelectSimilarRequest, Tasks
 from nextclip.operations.step_streams import catch_up
 from nextclip.operations.workspace import Workspace
@@ -16,12 +16,7 @@ from nextclip.store.repeats import Repeat
 
 
 def select_similar(workspace: Workspace, request: SelectSimilarRequest) -> Tasks:
-    check_count(len(request.labels), MOST_LABELS, "labels")
-    labels = list(dict.fromkeys(map(check_label, request.labels)))
-    count = 1 if request.count is None else request.count
-    if not labels or count < 1:
-        raise InvalidArgument("Name at least one label to look for, and ask for at least one clip.")
-    check_count(count, MOST_TASKS, "tasks at once")
+    labels, count = check_selection(request.labels, request.count)
     annotator, repeat = check_name(request.annotator, "annotator"), Repeat(request.request_id, request)
     catch_up(workspace)
     with workspace.database.read() as db:

@@ -16,9 +16,8 @@ from al_core.features.step_values import Steps
 from nextclip.formats.labelled_sets import TrueAction, read_groups, read_truth
 from nextclip.media.files import find_videos
 from nextclip.model.errors import InvalidArgument, NotFound, OutsideVideo, did_you_mean
-from nextclip.model.values import Progress
+from nextclip.model.progress import OnProgress, Progress
 from nextclip.operations.adding import add_paths
-from nextclip.operations.parallel import OnProgress
 from nextclip.operations.step_streams import recipe_in_force
 from nextclip.operations.workspace import Workspace
 from nextclip.store import sources

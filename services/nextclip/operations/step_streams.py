@@ -6,7 +6,8 @@ from typing import TYPE_CHECKING
 
 from nextclip.media.appearance_model import DEFAULT_MODEL, AppearanceModel, full_name, load_model
 from nextclip.model.errors import NotReady, UnreadableVideo
-from nextclip.operations.parallel import OnProgress, Share, in_parallel
+from nextclip.model.progress import OnProgress
+from nextclip.operations.parallel import Share, in_parallel
 from nextclip.operations.workspace import Workspace
 from nextclip.store import rankings, stream_records, versions, videos
 from nextclip.store.streams import steps_stream

@@ -1,7 +1,5 @@
 """Reads a set of videos with true boxes: `videos/NAME.*` and `truth/NAME.csv`."""
 
-import csv
-from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -9,12 +7,11 @@ from pathlib import Path
 import numpy as np
 
 from al_core.tracking import boxes
+from nextclip.formats.labelled_sets import TRACK_COLUMNS, read_true_tracks
 from nextclip.media.decoding import frames
 from nextclip.media.frame_reader import FrameRange, FrameReader, PictureCache
 from nextclip.model.errors import InvalidArgument, NotFound, OutsideVideo, did_you_mean
 from nextclip.model.values import Box
-
-_COLUMNS = ("track", "frame", "x", "y", "w", "h")
 
 
 @dataclass(frozen=True)
@@ -34,7 +31,7 @@ class TrueVideo:
         self._path = min(files)
         for frame in frames(self._path, threads=2):
             self._count, self.size = frame.index + 1, (frame.shown.width, frame.shown.height)
-        self.tracks = [self._track(name, rows) for name, rows in _read_rows(truth_file).items()]
+        self.tracks = [self._track(name, rows) for name, rows in read_true_tracks(truth_file).items()]
         self._pictures = PictureCache()
         self._readers: dict[tuple[int, int], FrameReader] = {}
 
@@ -61,32 +58,9 @@ def truth_files(folder: Path, names: Sequence[str] = ()) -> list[Path]:
     if not found:
         raise NotFound(
             f"There is no set of tracks in {folder}. It needs videos/NAME.mp4, "
-            f"and truth/NAME.csv with the columns {','.join(_COLUMNS)}."
+            f"and truth/NAME.csv with the columns {','.join(TRACK_COLUMNS)}."
         )
     for name in names:
         if name not in found:
             raise NotFound(f"The set has no video {name!r}.{did_you_mean(name, found)}")
     return [found[name] for name in dict.fromkeys(names or found)]
-
-
-def _read_rows(path: Path) -> dict[str, dict[int, Box | None]]:
-    lines = path.read_text("utf-8-sig", errors="replace").splitlines()
-    for separator in ",;\t":
-        rows = [[cell.strip() for cell in row] for row in csv.reader(lines, delimiter=separator)]
-        headings = [[cell.lower() for cell in row] for row in rows]
-        if (
-            top := next((n for n, row in enumerate(headings) if set(_COLUMNS) <= set(row)), None)
-        ) is not None:
-            break
-    else:
-        raise InvalidArgument(f"{path.name} needs a header with the columns {','.join(_COLUMNS)}")
-    tracks: dict[str, dict[int, Box | None]] = defaultdict(dict)
-    for number, row in enumerate(rows[top + 1 :], top + 2):
-        if any(row):
-            cells = dict(zip(headings[top], row, strict=False))
-            name, frame, *box = (cells.get(column, "") for column in _COLUMNS)
-            try:
-                tracks[name][int(frame)] = Box.of(box) if any(box) else None
-            except (ValueError, InvalidArgument):
-                raise InvalidArgument(f"line {number} of {path.name} is not a frame and a box") from None
-    return tracks

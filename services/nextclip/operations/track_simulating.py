@@ -1,7 +1,7 @@
 """Measures ways of tracking on a set of videos with true boxes."""
 
 import zlib
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
@@ -13,7 +13,8 @@ from al_core.evaluation.track_simulation import Run, Summary, noisy, play_active
 from al_core.tracking.boxes import straight_lines
 from al_core.tracking.working_scale import ScaledTracker
 from nextclip.model.errors import InvalidArgument, NextclipError, NotReady, did_you_mean
-from nextclip.model.values import Progress, SkippedFile
+from nextclip.model.progress import OnProgress, Progress
+from nextclip.model.values import SkippedFile
 from nextclip.operations.track_sets import TrueTrack, TrueVideo, truth_files
 
 METHODS = ("lines", "csrt", "even", "ecl", "auto")
@@ -66,7 +67,7 @@ def simulate_tracks(
     videos: Sequence[str],
     methods: Sequence[str],
     conditions: Conditions,
-    on_progress: Callable[[Progress], None],
+    on_progress: OnProgress,
 ) -> TrackReport:
     files, results, skipped = truth_files(folder, videos), [], []
     for done, file in enumerate(files):

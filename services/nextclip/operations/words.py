@@ -7,8 +7,8 @@ import numpy as np
 
 from al_core.features.interest_points import InterestPoints
 from al_core.features.vocabulary import SAMPLE_POINTS, Vocabulary
-from nextclip.model.values import Progress
-from nextclip.operations.parallel import OnProgress, Share, in_parallel
+from nextclip.model.progress import OnProgress, Progress
+from nextclip.operations.parallel import Share, in_parallel
 from nextclip.operations.workspace import Workspace
 from nextclip.store import rankings, versions, videos
 from nextclip.store.feature_files import FeatureFiles

@@ -14,8 +14,10 @@ from nextclip.operations.machinery import Machinery
 from nextclip.store.rankings import Ranking
 
 if TYPE_CHECKING:
+    from al_core.examples import Features
     from nextclip.coordinator.catalogue import Catalogues
     from nextclip.coordinator.service import Coordinator
+    from nextclip.model.timeline import Timeline
 
 caller_is_there: contextvars.ContextVar[Callable[[], bool]] = contextvars.ContextVar(
     "caller", default=lambda: True
@@ -34,6 +36,8 @@ class Workspace:
         self.database = self.folder.database
         self.offered: dict[str, Path] = {}
         """Files that this process's own caller has named for `detect`, by content id."""
+        self.last_searched: tuple[object, tuple[Features, Timeline]] | None = None
+        """A file that is not in the project is often searched for one label after another."""
         self.closing = threading.Event()
         self.looking = threading.Lock()
         self.last_looks: dict[int, tuple[float, Ranking, str | None]] = {}
@@ -92,6 +96,9 @@ class Workspace:
         """Returns when this process finishes a job; another process's is noticed by the timeout."""
         with self._job_done:
             self._job_done.wait(timeout)
+        self.check_wanted()
+
+    def check_wanted(self) -> None:
         self.check_open()
         if not caller_is_there.get()():
             raise Unavailable("The caller has gone.")

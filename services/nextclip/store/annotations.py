@@ -72,7 +72,11 @@ def using_track(db: Connection, video_id: str, track: int) -> dict[int, tuple[Ac
         annotations.c.video_id == video_id, ~annotations.c.withdrawn
     )
     rows = db.execute(live)
-    return {row.id: loaded_actions(row.actions) for row in rows if any(a.get("track") == track for a in row.actions)}
+    return {
+        row.id: loaded_actions(row.actions)
+        for row in rows
+        if any(a.get("track") == track for a in row.actions)
+    }
 
 
 def rebox(db: Connection, annotation_id: int, actions: Iterable[Action]) -> str:

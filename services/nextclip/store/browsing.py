@@ -8,7 +8,7 @@ from sqlalchemy import ColumnElement, Connection, exists, func, select
 
 from nextclip.model.watching import Viewing
 from nextclip.store.annotations import Stretch, loaded_actions
-from nextclip.store.schema import clips, labels, rankings, sources, videos, watched
+from nextclip.store.schema import clips, labels, sources, videos, watched
 
 
 class PoolClip(NamedTuple):
@@ -69,9 +69,3 @@ def stretches_of(db: Connection, video_ids: Iterable[str]) -> dict[str, list[Str
         viewing = Viewing(row.start_frame, row.end_frame, loaded_actions(row.actions))
         by_video[row.video_id].append(Stretch(row.label, row.video_id, viewing))
     return by_video
-
-
-def ranking_id(db: Connection, label_names: Iterable[str], strategy: str) -> int | None:
-    key = "\n".join(sorted(set(label_names)))
-    query = select(rankings.c.id).where(rankings.c.labels == key, rankings.c.strategy == strategy)
-    return next(iter(db.scalars(query).all()), None)

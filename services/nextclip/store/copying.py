@@ -1,12 +1,11 @@
 """Copies a whole project between any two stores: for back-ups, restores and the move to a cluster."""
 
 import functools
-from collections.abc import Callable
 
 from sqlalchemy import Connection, Integer, MetaData, Table, delete, func, insert, select
 
 from nextclip.model.errors import NotReady
-from nextclip.model.values import Progress
+from nextclip.model.progress import OnProgress, Progress
 from nextclip.store import sources, versions, videos
 from nextclip.store.project_folder import ProjectFolder
 
@@ -15,9 +14,7 @@ _CHUNK = 8 * 2**20
 _KEPT_FOLDERS = ("features", "videos")
 
 
-def copy_project(
-    source: ProjectFolder, target: ProjectFolder, on_progress: Callable[[Progress], None]
-) -> list[str]:
+def copy_project(source: ProjectFolder, target: ProjectFolder, on_progress: OnProgress) -> list[str]:
     """Returns the names of the videos whose files are gone.
 
     The rows are of one moment, and go in last in one transaction, so an interrupted copy leaves an empty
@@ -51,7 +48,7 @@ def _check_empty(db: Connection) -> None:
 
 
 def _copy_files(
-    source: ProjectFolder, target: ProjectFolder, db: Connection, on_progress: Callable[[Progress], None]
+    source: ProjectFolder, target: ProjectFolder, db: Connection, on_progress: OnProgress
 ) -> list[str]:
     files = [file for folder in _KEPT_FOLDERS for file in source.storage.files(folder)]
     elsewhere = sorted(videos.ids(db) - {file.name.removeprefix("videos/") for file in files})

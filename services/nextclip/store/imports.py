@@ -45,7 +45,7 @@ class _AlreadyJson(TypeDecorator[str]):
 
 
 def _actions(text: str) -> tuple[Action, ...]:
-    return tuple(Action(action["start"], action["end"], action["box"]) for action in json.loads(text))
+    return history.loaded_actions(json.loads(text))
 
 
 def encode(frames: Ints, boxes: Floats, offsets: Ints) -> list[str]:

@@ -10,8 +10,9 @@ from sqlalchemy import Connection, insert, select, update
 
 from nextclip.model.errors import NotFound
 from nextclip.model.jobs import Operation
+from nextclip.model.progress import Progress
 from nextclip.model.requests import UploadedFile
-from nextclip.model.values import AddReport, Progress, SkippedFile
+from nextclip.model.values import AddReport, SkippedFile
 from nextclip.store import jobs
 from nextclip.store.schema import operations
 

@@ -65,15 +65,21 @@ def get(db: Connection, ranking_id: int) -> Ranking:
     return Ranking(*db.execute(_ALL.where(rankings.c.id == ranking_id)).one())
 
 
-def use(db: Connection, names: Iterable[str], strategy: str) -> Ranking:
+def _key(names: Sequence[str]) -> str:
+    return "\n".join(sorted(set(names)))
+
+
+def find(db: Connection, names: Sequence[str], strategy: str) -> Ranking | None:
+    row = db.execute(_BY_KEY, {"key": _key(names), "strategy": strategy}).first()
+    return Ranking(*row) if row else None
+
+
+def use(db: Connection, names: Sequence[str], strategy: str) -> Ranking:
     """The ranking for these labels, which from now on is kept fresh."""
-    key = "\n".join(sorted(names))
-    row = db.execute(_BY_KEY, {"key": key, "strategy": strategy}).first()
-    if row is None:
-        versions.create_labels(db, key.split("\n"))
-        db.execute(insert(rankings).values(labels=key, strategy=strategy, complete=False, use_time=0))
-        return use(db, key.split("\n"), strategy)
-    ranking = Ranking(*row)
+    if (ranking := find(db, names, strategy)) is None:
+        versions.create_labels(db, names)
+        db.execute(insert(rankings).values(labels=_key(names), strategy=strategy, complete=False, use_time=0))
+        return use(db, names, strategy)
     if ranking.use_time < time.time() - 60:
         _change(db, ranking.id, use_time=time.time())
         if not ranking.in_use:

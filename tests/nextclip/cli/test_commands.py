@@ -103,3 +103,15 @@ def test_the_demo_serves_a_working_loop_and_ctrl_c_leaves_no_process(run, tmp_pa
         assert server.wait(60) == 0
     assert psutil.wait_procs(children, timeout=30)[1] == []
     assert "Traceback" not in (tmp_path / "log").read_text()
+
+
+def test_a_track_is_started_continued_and_gives_an_action_its_boxes(run, where):
+    started = run("track", "clip-01.mp4", "10@100,100,60,60", "--frames", "10:40", "--label", "ball", *where)
+    assert "track-1 in clip-01.mp4 has 1 key frame" in started
+    answer = json.loads(run("track", "track-1", "30@104,100,60,60", "39@none", "--json", *where))
+    assert answer["next_frame"] in (None, *range(11, 39)) and 0 <= answer["wrong_share"] < 1
+    assert run("tracks", *where).split()[-5:] == ["track-1", "clip-01.mp4", "ball", "10:40", "3"]
+    stored = json.loads(run("annotate", "clip-01.mp4", "10:31@track-1", "-l", "roll", "--json", *where))
+    (action,) = stored["annotations"][0]["actions"]
+    assert action["track"] == 1 and action["box"][0] <= 100 and sum(action["box"][::2]) >= 164
+    assert "not a box on a frame" in run("track", "track-1", "5:9", *where, code=2)

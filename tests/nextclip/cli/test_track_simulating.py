@@ -4,9 +4,8 @@ import sys
 import pytest
 
 from nextclip.cli.main import main
-from nextclip.media.generated import write_video
 from nextclip.operations import track_simulating
-from tests.support.moving_square import film, wandering
+from tests.support.moving_square import write_track_set
 
 
 @pytest.fixture
@@ -26,13 +25,7 @@ def run(capsys, monkeypatch):
 
 @pytest.fixture
 def track_set(tmp_path):
-    truth = wandering(50)
-    for name in ("videos", "truth"):
-        (tmp_path / name).mkdir()
-    write_video(tmp_path / "videos/square.mp4", film(truth))
-    rows = [",".join(map(str, ["a", frame, *truth[frame]])) for frame in range(5, 50)]
-    (tmp_path / "truth/square.csv").write_text("\n".join(["track,frame,x,y,w,h", *rows]))
-    return tmp_path
+    return write_track_set(tmp_path)
 
 
 def test_reports_every_method_and_says_how_to_get_csrt(run, track_set):

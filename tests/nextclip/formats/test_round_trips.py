@@ -11,7 +11,8 @@ import pytest
 import nextclip
 from nextclip import Action
 from nextclip.model import exchange
-from tests.support.exchange import labels_of, tool, tracks_of
+from tests.support.exchange import labels_of, tracks_of
+from tests.support.processes import program
 
 ODD = '=1+1 <b>&"é'
 HEADER = "video,label,start_frame,end_frame\n"
@@ -194,7 +195,7 @@ print(json.dumps([
 ], default=float))
 """
     output = subprocess.run(
-        [tool("cvat-python"), "-c", script, tmp_path / "annotations.xml"], capture_output=True, check=True
+        [program("cvat-python"), "-c", script, tmp_path / "annotations.xml"], capture_output=True, check=True
     )
     rows = json.loads(output.stdout)
     keys = {(name, frame): None if outside else box for name, frame, box, key, outside in rows if key}

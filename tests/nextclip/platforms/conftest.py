@@ -9,13 +9,6 @@ from nextclip.operations.projects import Projects
 from nextclip.platforms.service import Platforms
 from nextclip.platforms.sync import sync_all
 from nextclip.web.server import HttpServer
-from tests.support import label_studio
-
-
-@pytest.fixture(scope="session")
-def studio(tmp_path_factory):
-    with label_studio.label_studio(tmp_path_factory.mktemp("label-studio")) as api:
-        yield api
 
 
 @pytest.fixture

@@ -37,7 +37,9 @@ def test_a_proxy_and_a_strip_hold_the_frames_asked_for(store, server, tmp_path):
 def test_a_preview_is_made_once_however_many_ask(tmp_path):
     cache, made = PreviewCache(tmp_path), []
     with ThreadPoolExecutor(8) as threads:
-        asked = threads.map(lambda _: cache.get("a.jpg", lambda new: made.append(new.write_bytes(b"a"))), range(32))
+        asked = threads.map(
+            lambda _: cache.get("a.jpg", lambda new: made.append(new.write_bytes(b"a"))), range(32)
+        )
         assert (set(asked), len(made)) == ({b"a"}, 1)
 
 

@@ -1,0 +1,143 @@
+"""Every command and snippet of the README and the docs, on generated clips."""
+
+import re
+import shutil
+from pathlib import Path
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.parquet as pq
+import pytest
+
+import nextclip
+from nextclip.media import generated
+from tests.support import cvat_stand_in, label_studio
+from tests.support.exchange import labels_of
+from tests.support.manual import PAGES, ROOT, run_page, script_of
+from tests.support.moving_square import write_track_set
+from tests.support.processes import program
+
+ELSEWHERE = {"docs/operations.md": "cluster/test_helm.py"}
+NAMES = ["a.mp4", "b.mp4", "c.mp4"]
+
+
+@pytest.fixture
+def desk(clips, tmp_path):
+    """The files that the pages speak of."""
+    names = dict(zip(clips[1], [*NAMES, *list(clips[1])[3:]], strict=True))
+    for folder in ("videos", "new-videos"):
+        (tmp_path / folder).mkdir()
+    for old, new in names.items():
+        shutil.copy(clips[0] / old, tmp_path / "videos" / new)
+    generated.write_clip(tmp_path / "new.mp4", np.random.default_rng(5), [50])
+    shutil.copy(tmp_path / "new.mp4", tmp_path / "new-videos")
+    rows = [
+        f"{names[old]},dunk,{a.start_frame},{a.end_frame}\n" for old, found in clips[1].items() for a in found
+    ]
+    (tmp_path / "labels.csv").write_text("".join(["video,label,start_frame,end_frame\n", *rows]))
+    return tmp_path
+
+
+@pytest.fixture
+def labelled(desk, folder):
+    """With those videos in the default project, and one example."""
+    with nextclip.open(shutil.move(folder, desk / "nextclip-project")) as project:
+        project.add(desk / "videos")
+        project.annotate_video("a.mp4", "dunk", [nextclip.Action(40, 88)])
+    return desk
+
+
+def test_readme(desk):
+    assert "Box frame" in run_page("README.md", desk)
+    with nextclip.open(desk / "nextclip-project") as project:
+        assert [list(track.key_frames()) for track in project.tracks("player")] == [[40, 80]]
+        assert [[a.track for a in stretch.actions] for stretch in project.watched()] == [[1], []]
+    assert (desk / "tracks.zip").stat().st_size and "a.mp4,dunk,40,88" in (desk / "labels.csv").read_text()
+
+
+def test_guide(desk):
+    names = sorted(path.name for path in (desk / "videos").iterdir())
+    vectors = np.random.default_rng(0).random((len(names), 8)).tolist()
+    pq.write_table(pa.table({"video": names, "embedding": vectors}), desk / "vectors.parquet")
+    shutil.copy(desk / "labels.csv", desk / "truth.csv")
+    said = run_page("docs/guide.md", desk, places={" SET ": " . "})
+    assert "Withdrew annotation 2" in said and "Stored the embeddings of 12 videos" in said
+    assert (desk / "drawn/new.detections.mp4").exists()
+    assert list(desk.glob("nextclip-simulation/*/curves.png"))
+
+
+def test_formats(labelled):
+    said = run_page("docs/formats.md", labelled, places={",0,300": ",0,100"})
+    assert "Dry run: would store 3 new" in said
+    assert len((labelled / "labels.csv").read_text().splitlines()) == 5
+
+
+def test_platforms(labelled, studio):
+    with nextclip.open(labelled / "nextclip-project") as project:
+        project.export(labelled / "finished-task.zip", "cvat")
+    with cvat_stand_in.cvat_stand_in() as cvat:
+        places = {
+            "http://localhost:8080": f"{studio.base_url} --token {label_studio.TOKEN}",
+            "http://localhost:8090": f"{cvat.url} --ahead 1 --token {cvat_stand_in.TOKEN}",
+            "--next 8": "--next 2",
+        }
+        said = run_page("docs/platforms.md", labelled, places=places)
+        assert len(cvat.tasks) == 1
+    assert said.count("Label at http://127.0.0.1") == 2 and (labelled / "batch.zip").exists()
+
+
+def test_grpc(labelled):
+    program("grpcurl")
+    for folder in ("examples", "protos"):
+        shutil.copytree(ROOT / folder, labelled / folder, ignore=shutil.ignore_patterns("node_modules"))
+    shutil.copy(ROOT / "buf.yaml", labelled)
+    packages = next(
+        up for up in Path(program("protoc-gen-es")).resolve().parents if up.name == "node_modules"
+    )
+    (labelled / "examples/node/node_modules").symlink_to(packages)
+
+    said = run_page("docs/grpc.md", labelled, before="nextclip serve")
+
+    assert '"status": "SERVING"' in said and '"detections"' in said
+    assert "new.mp4,bounce,50,86,,,,,," in (labelled / "labels.csv").read_text().splitlines()
+    with nextclip.open(labelled / "nextclip-project") as project:
+        answers = sorted(actions for _, label, _, _, actions in labels_of(project) if label == "bounce")
+        assert (answers, project.status().leased_clips) == ([[], [(40, 76, None)], [(50, 86, None)]], 0)
+
+
+def test_tracking(tmp_path):
+    write_track_set(tmp_path / "SET")
+    assert "clicks needed" in run_page("docs/tracking.md", tmp_path)
+    assert (tmp_path / "curves.png").exists()
+
+
+def test_extending_and_that_the_generated_messages_are_current(tmp_path):
+    program("buf")
+    messages = "services/nextclip/v1"
+    for folder in ("protos", messages):
+        shutil.copytree(ROOT / folder, tmp_path / folder)
+    shutil.copy(ROOT / "buf.yaml", tmp_path)
+    run_page("docs/extending.md", tmp_path)
+    for file in (ROOT / messages).glob("*_pb2.py*"):
+        assert file.read_text() == (tmp_path / messages / file.name).read_text()
+
+
+@pytest.mark.parametrize("page", ["docs/accuracy.md", "docs/performance.md"])
+def test_the_benchmarks_that_a_page_names_can_be_loaded(page, tmp_path):
+    assert "benchmark " in script_of(page)
+    run_page(page, tmp_path)
+
+
+def test_no_page_with_code_is_left_out():
+    tested = set(re.findall(r'"((?:docs/)?\w+\.md)"', Path(__file__).read_text()))
+    assert {page for page in PAGES if script_of(page)} == tested
+
+
+@pytest.mark.parametrize("page", PAGES)
+def test_links_lead_somewhere(page):
+    for file, anchor in re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", (ROOT / page).read_text()):
+        target = (ROOT / page).parent / file if file else ROOT / page
+        assert target.exists(), file
+        if anchor:
+            headings = re.findall(r"^#+ (.*)", target.read_text(), re.M)
+            assert anchor in [re.sub(r"[^\w -]", "", text).lower().replace(" ", "-") for text in headings]
