@@ -78,7 +78,7 @@ def test_platforms(labelled, studio):
     with cvat_stand_in.cvat_stand_in() as cvat:
         places = {
             "http://localhost:8080": f"{studio.base_url} --token {label_studio.TOKEN}",
-            "http://localhost:8090": f"{cvat.url} --ahead 1 --token {cvat_stand_in.TOKEN}",
+            "http://localhost:8090": f"{cvat.url} -l bounce --ahead 1 --token {cvat_stand_in.TOKEN}",
             "--next 8": "--next 2",
         }
         said = run_page("docs/platforms.md", labelled, places=places)

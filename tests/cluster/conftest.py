@@ -44,10 +44,12 @@ def column(request, tmp_path):
 @pytest.fixture
 def reach(cluster_settings):
     """Makes the suites that are imported here run on PostgreSQL, S3 and NATS."""
+    moved = set()
 
     @contextlib.contextmanager
     def moved_to_the_cluster(folder, **settings):
-        if folder.exists():
+        if folder.exists() and folder not in moved:
+            moved.add(folder)
             copy_between(load_settings(project=folder), load_settings(**cluster_settings))
         with serving(None, **cluster_settings, **settings) as client:
             yield client

@@ -74,7 +74,7 @@ def simulate_tracks(
         try:
             video = TrueVideo(file)
         except NextclipError as error:
-            skipped.append(SkippedFile(file.stem, str(error)))
+            skipped.append(SkippedFile(file.stem, str(error).rstrip(".")))
             continue
         for index, track in enumerate(video.tracks):
             on_progress(Progress("Simulating", done + index / len(video.tracks), len(files)))

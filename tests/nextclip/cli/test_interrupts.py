@@ -49,7 +49,7 @@ def interrupted(command, shown, folder):
     process = subprocess.Popen(command, cwd=folder, env=env, start_new_session=True, **streams)
     os.close(theirs)
     said = b""
-    with open(ours, "rb", buffering=0) as terminal:
+    with os.fdopen(ours, "rb", buffering=0) as terminal:
         while shown.encode() not in said:
             said += terminal.read(4096)
         children = psutil.Process(process.pid).children(recursive=True)

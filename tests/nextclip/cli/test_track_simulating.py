@@ -63,4 +63,4 @@ def test_bad_input_names_its_cause(run, track_set):
     assert "Did you mean 'auto'" in run(track_set, "--method", "atuo", code=2).err
     assert "uv run --with" in run(track_set, "--method", "csrt", code=5).err
     (track_set / "truth/square.csv").write_text("track,frame,x,y,w,h\n1,0,5,5,0,9\n")
-    assert "line 2 of square.csv" in run(track_set, code=2).err
+    assert "square: line 2: the box (5, 5, 0, 9) has no area.\n" in run(track_set, code=2).err

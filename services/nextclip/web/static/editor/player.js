@@ -34,6 +34,8 @@ export class Player extends EventTarget {
     Object.assign(this, {
       clip,
       video,
+      // After quick seeks a video element can show the frame before for a moment, so a canvas covers it.
+      still: h("canvas", { hidden: true }),
       frame: clip.start_frame,
       presented: clip.start_frame,
       playing: false,
@@ -49,6 +51,7 @@ export class Player extends EventTarget {
       const index = clip.times.findLastIndex((time) => time <= mediaTime * 1000 + 1);
       this.presented = Math.min(clip.start_frame + index, clip.end_frame - 1);
       if (this.playing && !video.seeking) this.frame = this.presented;
+      if (!this.playing) this.#showStill();
       this.#tell();
       video.requestVideoFrameCallback(onPresented);
     };
@@ -74,7 +77,7 @@ export class Player extends EventTarget {
   }
 
   play() {
-    this.playing = this.video.loop = true;
+    this.playing = this.video.loop = this.still.hidden = true;
     this.video.playbackRate = this.speed;
     this.video.play().catch(() => this.playing && this.video.paused && this.pause());
     this.#tell();
@@ -105,6 +108,12 @@ export class Player extends EventTarget {
   #aim() {
     const [from, until] = this.clip.times.slice(this.frame - this.clip.start_frame);
     this.video.currentTime = (from + (until - from) * (this.#aims++ % 2 ? 0.45 : 0.55)) / 1000;
+  }
+
+  #showStill() {
+    const { video, still } = this;
+    Object.assign(still, { width: video.videoWidth, height: video.videoHeight, hidden: false });
+    still.getContext("2d").drawImage(video, 0, 0);
   }
 
   #tell() {

@@ -19,6 +19,7 @@ export class Stage {
       ".picture",
       { style: { "--shape": width / height }, onpointerdown },
       player.video,
+      player.still,
       this.layer,
     );
     this.element = h(".stage", this.picture);

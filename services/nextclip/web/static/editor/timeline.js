@@ -17,8 +17,9 @@ export class Timeline {
     const stills = Array.from({ length: STILLS }, (_, index) =>
       h(".still", h("", { style: { ...strip, "--index": index, "--shape": clip.width / clip.height } })),
     );
-    const scrub = (event) => seek(this.frameAt(event));
     const onpointerdown = (event) => {
+      const area = this.element.getBoundingClientRect(); // a drag into another clip replaces the element
+      const scrub = (moved) => seek(this.frameAt(moved, area));
       scrub(event);
       drag(event, scrub);
     };
@@ -36,8 +37,7 @@ export class Timeline {
     follow();
   }
 
-  frameAt(event) {
-    const { left, width } = this.element.getBoundingClientRect();
+  frameAt(event, { left, width } = this.element.getBoundingClientRect()) {
     const { start_frame, end_frame } = this.range;
     const frame = start_frame + Math.floor(((event.clientX - left) / width) * (end_frame - start_frame));
     return clamp(frame, start_frame, end_frame - 1);

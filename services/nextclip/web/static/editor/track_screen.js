@@ -17,7 +17,7 @@ export class TrackScreen {
     this.stage = new Stage(player, onBox);
     this.timeline = new Timeline(player, range, seek);
     this.path = svg("svg", { class: "path", viewBox: `0 0 ${width} ${height}`, preserveAspectRatio: "none" });
-    player.video.after(this.path);
+    player.still.after(this.path);
     this.element = h(".screen", this.stage.element, transport(player, this.keys), this.timeline.element);
   }
 
