@@ -7,7 +7,7 @@ from weakref import WeakKeyDictionary
 import numpy as np
 from scipy.ndimage import gaussian_filter1d
 
-from al_core.arrays import Floats, offsets, read_only
+from al_core.arrays import Floats, Named, by_name, from_names, offsets, read_only
 from al_core.detector.windows import ENDING, MEAN, ONSET, PEAK, TREND, Blocks, Scanned
 from al_core.examples import Features
 from al_core.features.step_values import APPEARANCE, MOTION, MOTION_CHANNELS, OWN, Steps
@@ -94,6 +94,22 @@ class StepSpace:
         shapes, columns, sizes, shares, faints = map(np.array, zip(*rows, strict=True))
         parts = shapes, columns, offsets(sizes), np.sqrt(shares / shares.sum()), faints
         return StepSpace(tuple(projections), Blocks(*map(read_only, parts)))
+
+    def arrays(self) -> Named:
+        arrays = by_name(self.blocks, "blocks.")
+        for projection in self.projections:
+            arrays[f"{projection.view.name}.centre"] = projection.centre
+            arrays[f"{projection.view.name}.basis"] = projection.basis
+        return arrays
+
+    @staticmethod
+    def of(arrays: Named) -> "StepSpace":
+        projections = tuple(
+            Projection(view, arrays[f"{view.name}.centre"], arrays[f"{view.name}.basis"])
+            for view in VIEWS
+            if f"{view.name}.basis" in arrays
+        )
+        return StepSpace(projections, from_names(Blocks, arrays, "blocks."))
 
     def scan(self, video: Features) -> Scanned:
         """A video that has no steps is read as one average step."""

@@ -11,9 +11,9 @@ from al_core.arrays import read_only
 from al_core.detector.boxes import BoxRule
 from al_core.detector.calibration import Calibration
 from al_core.detector.learned import LearnedDetector
-from al_core.detector.step_space import VIEWS, Projection, StepSpace
+from al_core.detector.step_space import StepSpace
 from al_core.detector.vote_weights import VoteWeights
-from al_core.detector.windows import Blocks, Lengths
+from al_core.detector.windows import Lengths
 
 
 def to_arrays(detector: LearnedDetector) -> dict[str, NDArray[Any]]:
@@ -22,11 +22,8 @@ def to_arrays(detector: LearnedDetector) -> dict[str, NDArray[Any]]:
         "weights": detector.model.weights,
         "lengths": np.array(detector.model.lengths),
         "calibration": np.array(astuple(detector.calibration)),
-        **{f"blocks.{name}": values for name, values in detector.space.blocks._asdict().items()},
+        **detector.space.arrays(),
     }
-    for projection in detector.space.projections:
-        arrays[f"{projection.view.name}.centre"] = projection.centre
-        arrays[f"{projection.view.name}.basis"] = projection.basis
     if detector.boxes:
         arrays |= {f"boxes.{name}": values for name, values in asdict(detector.boxes).items()}
     return arrays
@@ -34,19 +31,15 @@ def to_arrays(detector: LearnedDetector) -> dict[str, NDArray[Any]]:
 
 def from_arrays(arrays: Mapping[str, NDArray[Any]]) -> LearnedDetector:
     """Raises KeyError or ValueError if they do not fit together; the kernels check no index."""
-    projections = tuple(
-        Projection(view, arrays[f"{view.name}.centre"], arrays[f"{view.name}.basis"])
-        for view in VIEWS
-        if f"{view.name}.basis" in arrays
-    )
-    blocks = Blocks(*(read_only(np.array(arrays[f"blocks.{name}"])) for name in Blocks._fields))
+    space = StepSpace.of(arrays)
+    projections = space.projections
     weights = read_only(np.array(arrays["weights"], np.float32))
     if not projections or any(projection.basis.ndim != 2 for projection in projections):
         raise ValueError("the detector has no streams")
-    blocks.check(sum(projection.basis.shape[1] for projection in projections), weights.shape)
+    space.blocks.check(sum(projection.basis.shape[1] for projection in projections), weights.shape)
     model = VoteWeights(weights, Lengths(*arrays["lengths"].tolist()), np.zeros((0, len(weights))))
     return LearnedDetector(
-        StepSpace(projections, blocks),
+        space,
         model,
         Calibration(*arrays["calibration"].tolist()),
         BoxRule(*(arrays[f"boxes.{part.name}"] for part in fields(BoxRule)))

@@ -48,7 +48,7 @@ def cold_start(round_: Round, label: LabelState) -> list[Pick]:
 def clip_sketches(round_: Round) -> Floats:
     """(clips, size): each whole clip's description, at unit length."""
     method = VarianceLookahead(round_.pool.space)
-    calls = [(shard.data,) for shard in round_.pool.shards(method, method.shard)]
+    calls = [(shard.data,) for shard in round_.pool.shards(method)]
     return np.concatenate(round_.pool.workers.map(_sketches, calls))
 
 

@@ -25,6 +25,9 @@ Pack = TypeVar("Pack")
 class Lookahead(Protocol[Detector, ShardData, Hypotheses, Pack]):
     """All that the fan-out knows of a detector. Implementations are small, hashable values."""
 
+    @property
+    def shard_type(self) -> type[ShardData]: ...
+
     def shard(self, clips: Sequence[Features]) -> ShardData:
         """Lay out some clips for the two methods that run on workers."""
 
@@ -62,7 +65,7 @@ class FanOut(Generic[Detector, ShardData, Hypotheses, Pack]):
         self._method, self._workers = method, pool.workers
         self.detector = method.train(examples)
         self._shared = pool.workers.share(self.detector)
-        self.shards = pool.shards(method, method.shard)
+        self.shards = pool.shards(method)
 
     def hypotheses(self, clips: Bools) -> Hypotheses:
         calls = [(self._shared, *shard) for shard in self._holding(clips)]

@@ -29,6 +29,7 @@ class HoughLookahead:
     """VALUE(D) = the mean over the unlabelled clips of 1 - H(votes of D), for D = D(T + hypothesis)."""
 
     settings: HoughSettings = field(default_factory=HoughSettings)
+    shard_type = WordShard
 
     def shard(self, clips: Sequence[Features]) -> WordShard:
         return WordShard.of(clips, self.settings.vocabulary_size)

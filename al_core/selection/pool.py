@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from functools import cache, partial
 from typing import TYPE_CHECKING, Any, Protocol
 
+from al_core.arrays import Named, by_name, from_names
 from al_core.examples import Features
 
 if TYPE_CHECKING:
@@ -39,25 +40,43 @@ class Shard:
     data: Shared
 
 
-def _fit_space(clips: Sequence[Features]) -> "StepSpace":
+Memory = Callable[[str, Callable[[], Named]], Named]
+"""Gives the arrays of this name for this pool: made now, or kept from an earlier process."""
+
+
+class Layout(Protocol):
+    @property
+    def shard_type(self) -> type:
+        """A named tuple of arrays, or of such tuples."""
+
+    def shard(self, clips: Sequence[Features]) -> Any: ...
+
+
+def _space_of(clips: Sequence[Features], memory: Memory) -> "StepSpace":
     from al_core.detector.step_space import StepSpace  # it brings Numba
 
-    return StepSpace.fit(clips)
+    return StepSpace.of(memory("space", lambda: StepSpace.fit(clips).arrays()))
 
 
 class Pool:
     """Every clip, labelled or not, so that the shards outlast a round and serve every label."""
 
-    def __init__(self, clips: Sequence[Features], workers: Workers, shard_size: int = 64) -> None:
+    def __init__(
+        self,
+        clips: Sequence[Features],
+        workers: Workers,
+        shard_size: int = 64,
+        memory: Memory = lambda _, make: make(),
+    ) -> None:
         self.clips = clips
         self.workers = workers
-        self._shard_size = shard_size
-        self._space = cache(partial(_fit_space, clips))
-        self._shards: dict[object, list[Shard]] = {}
+        self._shard_size, self._memory = shard_size, memory
+        self._space = cache(partial(_space_of, clips, memory))
+        self._shards: dict[Layout, list[Shard]] = {}
 
     def on(self, workers: Workers) -> "Pool":
         """The same clips, in the same space, held by other workers."""
-        pool = Pool(self.clips, workers, self._shard_size)
+        pool = Pool(self.clips, workers, self._shard_size, self._memory)
         pool._space = self._space
         return pool
 
@@ -66,10 +85,14 @@ class Pool:
         """The learned detector's coordinates, fitted to this pool."""
         return self._space()
 
-    def shards(self, kind: object, build: Callable[[Sequence[Features]], object]) -> list[Shard]:
-        """The pool as `build` lays it out; built and shared once for each `kind`."""
-        if kind not in self._shards:
+    def shards(self, layout: Layout) -> list[Shard]:
+        """The pool laid out this way; built and shared once."""
+        if layout not in self._shards:
             starts = range(0, len(self.clips), self._shard_size)
-            places = [slice(start, start + self._shard_size) for start in starts]
-            self._shards[kind] = [Shard(at, self.workers.share(build(self.clips[at]))) for at in places]
-        return self._shards[kind]
+            self._shards[layout] = [self._shard(layout, slice(at, at + self._shard_size)) for at in starts]
+        return self._shards[layout]
+
+    def _shard(self, layout: Layout, at: slice) -> Shard:
+        name = f"{layout.shard_type.__name__}-{at.start}-{at.stop}"
+        arrays = self._memory(name, lambda: by_name(layout.shard(self.clips[at])))
+        return Shard(at, self.workers.share(from_names(layout.shard_type, arrays)))

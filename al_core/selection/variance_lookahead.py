@@ -80,6 +80,7 @@ class VarianceLookahead:
     """The methods that run on workers are static, so the space itself never travels."""
 
     space: StepSpace
+    shard_type = StepShard
 
     def shard(self, clips: Sequence[Features]) -> StepShard:
         scanned = [self.space.scan(clip) for clip in clips]
@@ -130,7 +131,7 @@ def best_windows(pool: Pool, detector: VoteWeights, clips: Bools) -> BestWindows
     method, shared = VarianceLookahead(pool.space), pool.workers.share(detector)
     calls = [
         (shared, shard.data, read_only(clips[shard.clips]), shard.clips.start)
-        for shard in pool.shards(method, method.shard)
+        for shard in pool.shards(method)
         if clips[shard.clips].any() or shard.clips.start == 0
     ]
     return method.join(pool.workers.map(method.hypotheses, calls))

@@ -3,8 +3,9 @@
 import bisect
 import threading
 from collections import defaultdict
-from collections.abc import Iterable
-from functools import cached_property
+from collections.abc import Callable, Iterable, Sequence
+from functools import cache, cached_property
+from typing import Any
 
 from sqlalchemy import Connection
 
@@ -14,18 +15,31 @@ from al_core.selection.pool import InlineWorkers, Pool
 from nextclip.model.timeline import Timeline
 from nextclip.model.watching import Viewing
 from nextclip.store import annotations, stream_records, versions, videos
+from nextclip.store.pool_cache import PoolCache
+from nextclip.store.project_folder import ProjectFolder
 from nextclip.store.stream_records import Held
-from nextclip.store.streams import Streams
 from nextclip.store.videos import ClipRow, VideoRow
+
+
+class _Lazy(Sequence[Features]):
+    def __init__(self, count: int, read: Callable[[int], Features]) -> None:
+        self._places, self._read = range(count), cache(read)
+
+    def __len__(self) -> int:
+        return len(self._places)
+
+    def __getitem__(self, at: Any) -> Any:
+        places = self._places[at]
+        return list(map(self._read, places)) if isinstance(at, slice) else self._read(places)
 
 
 class Catalogue:
     """The indexed videos at one version of the pool."""
 
-    def __init__(self, db: Connection, streams: Streams, earlier: "Catalogue | None") -> None:
+    def __init__(self, db: Connection, folder: ProjectFolder, earlier: "Catalogue | None") -> None:
         self.state = versions.state(db)
         self.clips = videos.indexed_clips(db)
-        self._streams = streams
+        self._folder, self._streams = folder, folder.streams
         self._videos = {video.id: video for video in videos.every(db) if video.indexed}
         self._clips_of: dict[str, list[ClipRow]] = defaultdict(list)
         for clip in self.clips:
@@ -62,8 +76,15 @@ class Catalogue:
     @cached_property
     def pool(self) -> Pool:
         """Worked on in the caller's thread. `Pool.on` gives the same pool to other workers."""
-        clips = [self.features(clip.video_id).between(clip.start_tick, clip.end_tick) for clip in self.clips]
-        return Pool(clips, InlineWorkers())
+        clips = _Lazy(len(self.clips), self._clip)
+        if not self._folder.storage.is_local:  # a cluster's processes live long, and have little disk
+            return Pool(clips, InlineWorkers())
+        contents = self.state.vocabulary, self.state.vocabulary_points, self.clips, sorted(self._held.items())
+        return Pool(clips, InlineWorkers(), memory=PoolCache(self._folder.cache, contents))
+
+    def _clip(self, place: int) -> Features:
+        clip = self.clips[place]
+        return self.features(clip.video_id).between(clip.start_tick, clip.end_tick)
 
     def detector(self, db: Connection, label: str) -> LearnedDetector | None:
         """None while the label has no action to learn from."""
@@ -99,13 +120,13 @@ class Catalogue:
 class Catalogues:
     """Hands out the catalogue that matches a transaction's view. Safe to share between threads."""
 
-    def __init__(self, streams: Streams) -> None:
-        self._streams = streams
+    def __init__(self, folder: ProjectFolder) -> None:
+        self._folder = folder
         self._newest: Catalogue | None = None
         self._lock = threading.Lock()
 
     def current(self, db: Connection) -> Catalogue:
         with self._lock:
             if self._newest is None or self._newest.state.pool_version != versions.state(db).pool_version:
-                self._newest = Catalogue(db, self._streams, self._newest)
+                self._newest = Catalogue(db, self._folder, self._newest)
             return self._newest

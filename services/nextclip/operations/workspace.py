@@ -51,7 +51,7 @@ class Workspace:
     def catalogues(self) -> "Catalogues":
         from nextclip.coordinator.catalogue import Catalogues
 
-        return Catalogues(self.folder.streams)
+        return Catalogues(self.folder)
 
     @property
     def is_leading(self) -> bool:

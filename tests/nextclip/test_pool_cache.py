@@ -1,0 +1,60 @@
+"""What a project keeps on disk to start quickly never changes a result."""
+
+import contextlib
+import shutil
+
+import numpy as np
+import pytest
+
+import nextclip
+from al_core.selection.variance_lookahead import best_windows
+from nextclip.client.local import LocalBackend
+from nextclip.media import generated
+from nextclip.model.settings import load_settings
+from nextclip.operations.workspace import Workspace
+from nextclip.store.feature_files import FeatureFiles
+
+
+def results(folder):
+    with contextlib.closing(Workspace(load_settings(project=folder))) as workspace:
+        found = nextclip.Project(LocalBackend(workspace)).detect("clip-03.mp4", "bounce")
+        with workspace.database.read() as db:
+            catalogue = workspace.catalogues.current(db)
+            everything = np.ones(len(catalogue.clips), bool)
+            return found, best_windows(
+                catalogue.pool, catalogue.detector(db, "bounce").model, everything
+            ).scores.tolist()
+
+
+@pytest.fixture
+def taught(folder, clips):
+    with nextclip.open(folder) as project:
+        project.annotate_video("clip-00.mp4", "bounce", clips[1]["clip-00.mp4"])
+    return folder
+
+
+def test_a_later_process_reads_only_the_videos_that_it_needs(taught, monkeypatch):
+    first, read, names = results(taught), FeatureFiles.read, set()
+    monkeypatch.setattr(FeatureFiles, "read", lambda *call: names.add(call[2]) or read(*call))
+    assert results(taught) == first
+    assert len(names) == 2  # the labelled one, and the one that is searched
+
+
+def test_damaged_files_are_made_again(taught):
+    first = results(taught)
+    space, *shards = sorted(taught.glob("cache/pool-*/*.npz"), reverse=True)
+    space.write_bytes(b"")
+    for shard in shards:
+        shard.write_bytes(shard.read_bytes()[:5000] + bytes(500) + shard.read_bytes()[5500:])
+    assert shards and results(taught) == first
+
+
+def test_a_changed_pool_is_not_mistaken_for_the_old_one(taught, tmp_path):
+    first = results(taught)
+    generated.write_clip(tmp_path / "more.mp4", np.random.default_rng(9), [30])
+    with nextclip.open(taught) as project:
+        project.add(tmp_path / "more.mp4")
+    later = results(taught)
+    assert later != first and len(list(taught.glob("cache/pool-*"))) == 1
+    shutil.rmtree(taught / "cache")
+    assert results(taught) == later
