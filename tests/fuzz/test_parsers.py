@@ -23,7 +23,20 @@ AWKWARD = [
     b"\0",
     b"\xff",
 ]
-AWKWARD += [b"\\ud800", b"true", b"1e8", b"0.5", b"\n", b",", "\u0663".encode(), "\u00b2".encode()]
+AWKWARD += [
+    b"|",
+    b"1e-320",
+    b"-0",
+    b"1:2:3:4",
+    b"\\ud800",
+    b"true",
+    b"1e8",
+    b"0.5",
+    b"\n",
+    b",",
+    "\u0663".encode(),
+    "\u00b2".encode(),
+]
 
 
 @pytest.fixture(scope="module")

@@ -48,7 +48,7 @@ def main(folder, seconds):
                     folder / f"{name} {Path(place.filename).stem}:{place.lineno} {type(error).__name__}"
                 ).write_bytes(data[1:])
 
-        limits = ["-rss_limit_mb=2048", "-timeout=5", "-max_len=12000", f"-max_total_time={seconds}"]
+        limits = ["-rss_limit_mb=2048", "-timeout=5", "-max_len=30000", f"-max_total_time={seconds}"]
         arguments = [sys.argv[0], str(folder / "corpus"), f"-artifact_prefix={folder}/", *limits]
         atheris.Setup(arguments, attempt, custom_mutator=mutate)
         atheris.Fuzz()

@@ -10,6 +10,8 @@ from nextclip.formats.cells import Grid, first_row, read_grid
 from nextclip.formats.findings import Findings
 from nextclip.formats.paths import DIGITS, Path, Point
 from nextclip.model.errors import InvalidArgument
+from nextclip.model.exchange import MOST_IMPORTED_ROWS
+from nextclip.model.limits import check_count
 from nextclip.model.values import Box
 
 
@@ -62,6 +64,9 @@ def add_objects(
     twice = np.zeros(len(order), np.bool_)
     twice[order[1:]] = same & (np.diff(frames[order]) == 0) & np.diff(boxes[order], axis=0).any(axis=1)
     grid.refuse(twice, lambda _: "this object already has another box on this frame.")
+
+    findings.filled_frames += int(np.diff(frames[order])[same].sum())
+    check_count(findings.filled_frames, MOST_IMPORTED_ROWS, "frames in the tracks and their gaps")
 
     visible = shown & inside
     findings.mentioned.add((video, np.nan, np.nan))

@@ -25,6 +25,7 @@ FORMULA = ("=", "+", "-", "@", "\t", "\r")
 _SEPARATORS = ",;\t| "
 _TITLE_LINES = 50
 _MOST_COLUMNS = 1000
+_LONGEST_NUMBER = 100  # characters; the patterns below take quadratic time
 _NOTHING = {"", "-", "\u2013", "\u2014", "na", "n/a", "#n/a", "nan", "null", "none", "\\n"}
 _CLOCK = re.compile(r"(?:(\d+):)?(\d+):([0-5]?\d(?:[.,]\d+)?)")
 _NUMBER = re.compile(r"[-+]?(?:\d+[.,]?\d*|[.,]\d+)(?:[eE][-+]?\d+)?")
@@ -116,6 +117,8 @@ class Grid:
 
 
 def _number(text: str, decimal: str | None, whole: bool, clock: bool) -> float:
+    if len(text) > _LONGEST_NUMBER:
+        raise ValueError("is too long for a number.")
     if text.casefold() in _NOTHING:
         return math.nan
     if clock and (time := _CLOCK.fullmatch(text)):

@@ -55,6 +55,8 @@ class Findings:
         self.labels: list[str] = []
         self.batches: list[tuple[Spans, Place]] = []
         self.tracks: list[FoundTrack] = []
+        self.filled_frames = 0
+        """Of the tracks in formats that have a row for every frame, gaps included."""
         self.mentioned: set[tuple[int, float, float]] = set()
         """Each video that the file names, and the frames of it that the file is about."""
         self.asked: set[int] = set()
@@ -79,7 +81,7 @@ class Findings:
         if found is None and self.options.video:
             raise NotFound(f"the project has no video {self.options.video!r}.")
         if found is None:
-            self.unmatched[reference] = None
+            self.unmatched[reference.encode(errors="replace").decode()] = None
             return -1
         return self.position(found)
 
@@ -301,7 +303,7 @@ class Findings:
 
 def label_key(name: str) -> str:
     """What the spellings of one label have in common."""
-    return " ".join(unicodedata.normalize("NFKC", name).casefold().split())
+    return " ".join(unicodedata.normalize("NFKC", name).casefold().split()).removesuffix(".")
 
 
 def check_boxes(box: Floats, place: Place) -> None:

@@ -151,7 +151,7 @@ def _read(documents: list[Document], name: str, findings: Findings) -> str:
             told = format_of(document) if archived or not findings.options.format else findings.options.format
             if archived and (told is None or findings.options.format not in ("", told)):
                 findings.notes[
-                    f"{document.path.name} was left out: it is in no format that was asked for."
+                    f"{document.path.name!r} was left out: it is in no format that was asked for."
                 ] += bool(document.content.strip())
                 continue
             if not document.content.strip():

@@ -160,3 +160,12 @@ def test_ava_instants_join_into_actions_and_only_its_seconds_are_watched(local, 
         ("clip-00.mp4", "stand", 15, 75, [(15, 75, (32, 24, 160, 96))]),
         ("clip-01.mp4", "stand", 75, 105, []),
     ]
+
+
+def test_a_label_typed_with_a_full_stop_is_the_same_label(local, save):
+    rows = (
+        "video,label,start_frame,end_frame\n"
+        "clip-00.mp4,dunk.,5,9\nclip-00.mp4,dunk,30,75\nclip-01.mp4,dunk,,\n"
+    )
+    local.import_labels(save("labels.csv", rows))
+    assert labels_of(local)[0] == ("clip-00.mp4", "dunk", 0, 120, [(5, 9, None), (30, 75, None)])
