@@ -42,7 +42,6 @@ class _Needs:
         running = np.union1d(order[: SHORTLIST + round_.depth], np.flatnonzero(round_.leased[found.clips]))
 
         self.clips = found.clips[running]
-        self._scores = found.scores[running]
         self._appeal = appeal[running] + 1e-12
         rows = found.rows[running].astype(np.float64)
         self._covariance = outlook.detector.doubt(rows) @ rows.T
@@ -75,15 +74,10 @@ class _Needs:
                 self._news_now = self._news()
             self._gain_per_news[self._units @ self._units[index] > COPY] *= _LAST**2
 
-    def reason(self, clip: int) -> str:
+    def reason(self) -> str:
         if self._hunting:
             return f"{self._name!r} has one example so far, and this clip is among the most like it."
-        odds = float(chance(self._scores[self.clips == clip])[0])
-        belief = "probably shows" if odds > 0.7 else "may show" if odds > 0.15 else "probably does not show"
-        return (
-            f"This clip {belief} {self._name!r}, and knowing for sure would settle the most doubt about "
-            "the other clips."
-        )
+        return f"Knowing whether this clip shows {self._name!r} would settle the most doubt about the others."
 
 
 def auto(round_: Round) -> list[Pick]:
@@ -105,7 +99,7 @@ def _together(round_: Round, needs: list[_Needs]) -> list[Pick]:
             row[place] = need.gains()
         best = int(np.where(waiting, gains.sum(axis=0), -np.inf).argmax())
         clip, waiting[best] = int(running[best]), False
-        picks.append(Pick(clip, needs[gains[:, best].argmax()].reason(clip)))
+        picks.append(Pick(clip, needs[gains[:, best].argmax()].reason()))
         for need in needs:
             need.expect(clip)
     return picks
