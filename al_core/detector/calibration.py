@@ -42,10 +42,10 @@ class Calibration:
 def held_out_scores(model: VoteWeights, lessons: Sequence[Lesson], blocks: Blocks) -> Floats:
     """Each watched clip's best score under the weights that all the other clips would give."""
     scores = np.empty(len(lessons))
-    for index, lesson in enumerate(lessons):
+    for index, (lesson, weights) in enumerate(zip(lessons, model.without_each(lessons), strict=True)):
         first, last = int(lesson.span[0]), int(np.ceil(lesson.span[1]))
         totals = lesson.video.totals
         whole = last - first == len(totals) - 1
         clip = lesson.video if whole else Scanned.of(read_only(totals[first : last + 1]), blocks)
-        scores[index] = BASE + vote(clip, blocks, model.without(lesson), model.lengths).max()
+        scores[index] = BASE + vote(clip, blocks, weights, model.lengths).max()
     return scores

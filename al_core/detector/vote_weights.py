@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.linalg import cholesky, solve_triangular
 
-from al_core.arrays import Floats, read_only
+from al_core.arrays import Floats, offsets, read_only
 from al_core.detector.step_space import StepSpace
 from al_core.detector.teaching import taught_by, usual_length
 from al_core.detector.windows import Lengths, Scanned, describe
@@ -46,12 +46,16 @@ class VoteWeights:
         """Each row times the covariance."""
         return np.asarray(rows - (rows @ self.known.T) @ self.known)
 
-    def without(self, lesson: Lesson) -> Floats:
-        """The weights that training would give without one of its lessons."""
-        spread = self.doubt(lesson.rows)
-        misses = lesson.targets - BASE - lesson.rows @ self.weights
-        change = np.linalg.solve(np.diag(lesson.noises) - spread @ lesson.rows.T, misses) @ spread
-        return read_only((self.weights - change).astype(np.float32))
+    def without_each(self, lessons: Sequence[Lesson]) -> Iterator[Floats]:
+        """The weights that training would give without each of its lessons in turn."""
+        if not lessons:
+            return
+        spreads = self.doubt(np.concatenate([lesson.rows for lesson in lessons]))
+        starts = offsets([len(lesson.rows) for lesson in lessons])
+        for lesson, spread in zip(lessons, np.split(spreads, starts[1:-1]), strict=True):
+            misses = lesson.targets - BASE - lesson.rows @ self.weights
+            change = np.linalg.solve(np.diag(lesson.noises) - spread @ lesson.rows.T, misses) @ spread
+            yield read_only((self.weights - change).astype(np.float32))
 
 
 def learn(space: StepSpace, examples: Sequence[Example]) -> tuple[VoteWeights, list[Lesson]]:

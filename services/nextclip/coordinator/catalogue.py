@@ -14,6 +14,7 @@ from al_core.examples import Example, Features
 from al_core.selection.pool import InlineWorkers, Pool
 from nextclip.model.timeline import Timeline
 from nextclip.model.watching import Viewing
+from nextclip.scoring.blas import one_blas_thread
 from nextclip.store import annotations, stream_records, versions, videos
 from nextclip.store.pool_cache import PoolCache
 from nextclip.store.project_folder import ProjectFolder
@@ -93,7 +94,8 @@ class Catalogue:
         if trained is None or trained[0] != version:
             examples = [example for example in self.examples(db, label) if len(example.features.steps)]
             taught = any(example.actions for example in examples)
-            trained = version, LearnedDetector.train(self.pool.space, examples) if taught else None
+            with one_blas_thread():
+                trained = version, LearnedDetector.train(self.pool.space, examples) if taught else None
             self._detectors[label] = trained
         return trained[1]
 

@@ -18,6 +18,7 @@ from nextclip.coordinator.detectors import to_detections, to_estimate
 from nextclip.media.appearance_model import load_model
 from nextclip.model.limits import MOST_TASKS
 from nextclip.model.status import Estimate
+from nextclip.scoring.blas import one_blas_thread
 from nextclip.store import estimates, progress, rankings, versions
 from nextclip.store.database import Database
 from nextclip.store.rankings import RankedClip
@@ -40,6 +41,7 @@ class Ranker:
         self._workers = workers
         self._pool: tuple[Catalogue, Pool] | None = None
 
+    @one_blas_thread()
     def rank(self, ranking_id: int) -> Ranked | None:
         """None if the stored ranking is up to date."""
         with self._database.read() as db:

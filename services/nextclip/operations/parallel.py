@@ -6,11 +6,10 @@ from collections.abc import Callable, Iterator, Mapping
 from concurrent.futures import CancelledError, Future, ThreadPoolExecutor
 from typing import TypeVar
 
-from threadpoolctl import threadpool_limits
-
 from nextclip.model.errors import Unavailable, UnreadableVideo
 from nextclip.model.progress import OnProgress, Progress
 from nextclip.operations.workspace import Workspace
+from nextclip.scoring.blas import one_blas_thread
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
@@ -71,7 +70,7 @@ def in_parallel(
         cluster.cores() + 1 if cluster else workspace.settings.workers, thread_name_prefix="nextclip-index"
     )
     try:
-        with threadpool_limits(1):  # the items are the parallelism
+        with one_blas_thread():  # the items are the parallelism
             for item in sizes:
                 threads.submit(run, item).add_done_callback(finished.put)
             while left:

@@ -56,7 +56,7 @@ def test_the_weights_are_those_of_ridge_regression_with_or_without_a_clip(pool, 
         return np.linalg.solve(weighted @ rows + np.eye(len(weighted)), weighted @ (targets - BASE))
 
     assert model.weights == pytest.approx(ridge(lessons), abs=1e-5)
-    assert model.without(lessons[0]) == pytest.approx(ridge(lessons[1:]), abs=1e-5)
+    assert next(model.without_each(lessons)) == pytest.approx(ridge(lessons[1:]), abs=1e-5)
 
 
 def test_it_finds_the_span_in_a_long_unseen_video_and_nothing_in_an_empty_one(pool):
