@@ -18,7 +18,8 @@ from al_core.features.point_finder import PointFinder
 from al_core.features.step_values import Steps
 from al_core.features.working_scale import WorkingClock
 from nextclip.formats.labelled_sets import read_truth
-from nextclip.media.decoding import Scaler, frames
+from nextclip.media.decoding import frames
+from nextclip.media.scaling import Scaler
 from nextclip.model.settings import load_settings
 from nextclip.model.timeline import Timeline
 from nextclip.operations.workspace import Workspace

@@ -12,7 +12,8 @@ import pytest
 import nextclip
 from nextclip import Detector
 from nextclip.media import generated
-from nextclip.media.decoding import Scaler, frames
+from nextclip.media.decoding import frames
+from nextclip.media.scaling import Scaler
 from tests.support.serving import COMMAND
 
 

@@ -14,7 +14,8 @@ from al_core.features.point_finder import PointFinder
 from al_core.features.step_values import Steps
 from al_core.features.steps import Embedder
 from al_core.features.working_scale import WorkingClock, working_size
-from nextclip.media.decoding import Frame, Scaler, frames
+from nextclip.media.decoding import Frame, frames
+from nextclip.media.scaling import Scaler
 from nextclip.media.shots import ClipCutter
 from nextclip.media.step_sampling import StepSampler
 from nextclip.model.timeline import Timeline

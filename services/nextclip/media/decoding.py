@@ -5,67 +5,19 @@ import math
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Literal
 
 import av
-import numpy as np
 from av.container import InputContainer
 from av.stream import Disposition
-from av.video.reformatter import VideoReformatter
 from av.video.stream import VideoStream
 
-from al_core.arrays import Bytes
+from nextclip.media.scaling import Orientation
 from nextclip.model.errors import UnreadableVideo
 
 MOST_FRAMES = 5_000_000
 MOST_PIXELS = 8192 * 8192
 _MOST_DAMAGE = 0.1  # the share of packets that may fail; a player skips them too
 _NOT_VIDEO = {"concat", "dash", "hls", "tty"}  # playlists, and text that FFmpeg would draw
-
-
-@dataclass(frozen=True)
-class Orientation:
-    """How a stored picture becomes the one shown."""
-
-    width: int
-    height: int
-    """Of the picture as shown."""
-    transposed: bool
-    flip_x: bool
-    flip_y: bool
-
-    @staticmethod
-    def of(frame: av.VideoFrame, stream: VideoStream) -> "Orientation":
-        shape = stream.sample_aspect_ratio
-        width, height = max(round(frame.width * (float(shape) if shape else 1)), 1), frame.height
-        matrix = frame.side_data.get("DISPLAYMATRIX")
-        # The display matrix sends a stored (p, q) to (a p + c q, b p + d q).
-        a, b, _, c, d = np.frombuffer(bytes(matrix), np.int32)[:5].tolist() if matrix else (1, 0, 0, 0, 1)
-        if abs(b) > abs(a):
-            return Orientation(height, width, transposed=True, flip_x=c < 0, flip_y=b < 0)
-        return Orientation(width, height, transposed=False, flip_x=a < 0, flip_y=d < 0)
-
-
-class Scaler:
-    """Makes upright pictures of one size from decoded frames."""
-
-    def __init__(
-        self, shown: Orientation, size: tuple[int, int], colours: Literal["gray", "rgb24", "bgr24"]
-    ) -> None:
-        self._shown = shown
-        self._width, self._height = size[::-1] if shown.transposed else size
-        self._colours = colours
-        self._reformatter = VideoReformatter()
-
-    def __call__(self, frame: av.VideoFrame) -> Bytes:
-        scaled = self._reformatter.reformat(
-            frame, self._width, self._height, self._colours, interpolation="AREA", threads=1
-        )
-        picture = scaled.to_ndarray()
-        if self._shown.transposed:
-            picture = picture.swapaxes(0, 1)
-        flipped = picture[:: -1 if self._shown.flip_y else 1, :: -1 if self._shown.flip_x else 1]
-        return np.ascontiguousarray(flipped, np.uint8)
 
 
 @dataclass(frozen=True)

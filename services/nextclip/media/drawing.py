@@ -8,7 +8,8 @@ import av
 import cv2
 
 from al_core.arrays import Bytes
-from nextclip.media.decoding import Scaler, frames
+from nextclip.media.decoding import frames
+from nextclip.media.scaling import Scaler
 from nextclip.model.values import Box, Detection
 
 _COLOURS = [(255, 196, 0), (0, 200, 255), (255, 96, 160), (96, 230, 120), (200, 150, 255), (255, 140, 70)]

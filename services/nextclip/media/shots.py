@@ -6,7 +6,8 @@ import math
 from scenedetect import AdaptiveDetector, FrameTimecode
 
 from al_core.arrays import Bytes
-from nextclip.media.decoding import Frame, Scaler
+from nextclip.media.decoding import Frame
+from nextclip.media.scaling import Scaler
 
 LONGEST_CLIP = 300
 SHORTEST_CLIP = 45
@@ -26,7 +27,7 @@ class ClipCutter:
         self._frames = 0
 
     def push(self, frame: Frame) -> None:
-        self._scale = self._scale or Scaler(frame.shown, _THUMBNAIL, "bgr24")
+        self._scale = self._scale or Scaler(frame.shown, _THUMBNAIL, "bgr24", rough=True)
         self._waiting.append((frame.index, self._scale(frame.stored)))
         self._frames += 1
         if self._frames > LONGEST_CLIP:  # a short video is one clip, and is spared the search

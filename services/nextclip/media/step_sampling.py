@@ -6,7 +6,8 @@ from collections.abc import Callable
 from al_core.features.focus import SAMPLES_PER_STEP
 from al_core.features.step_values import STEP_TICKS, Steps
 from al_core.features.steps import Embedder, StepExtractor
-from nextclip.media.decoding import Frame, Scaler
+from nextclip.media.decoding import Frame
+from nextclip.media.scaling import Scaler
 
 _SAMPLE_TICKS = STEP_TICKS // SAMPLES_PER_STEP
 _MOST_PIXELS = 480 * 320  # enough for a crop of half the height to keep its detail

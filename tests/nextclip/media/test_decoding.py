@@ -4,8 +4,9 @@ import pytest
 
 from nextclip import UnreadableVideo
 from nextclip.media.analysis import analyse
-from nextclip.media.decoding import Scaler, frames
+from nextclip.media.decoding import frames
 from nextclip.media.generated import write_video
+from nextclip.media.scaling import Scaler
 from nextclip.media.shots import cut_at
 
 AS_A_PLAYER_SHOWS = {

@@ -2,8 +2,9 @@ import av
 import numpy as np
 import pytest
 
-from nextclip.media.decoding import Scaler, frames
+from nextclip.media.decoding import frames
 from nextclip.media.frame_reader import FrameReader, PictureCache
+from nextclip.media.scaling import Scaler
 from nextclip.model.errors import UnreadableVideo
 from tests.support.moving_square import film, wandering
 

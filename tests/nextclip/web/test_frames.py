@@ -9,7 +9,8 @@ import pytest
 from playwright.sync_api import expect
 
 import nextclip
-from nextclip.media.decoding import Scaler, frames
+from nextclip.media.decoding import frames
+from nextclip.media.scaling import Scaler
 from tests.support import numbered
 from tests.support.page import http_server
 
