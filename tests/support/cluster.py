@@ -43,6 +43,7 @@ class Cluster(contextlib.ExitStack):
         self.env |= {
             "AWS_EC2_METADATA_DISABLED": "true",
             "HF_HOME": os.environ.get("HF_HOME", str(Path.home() / ".cache/huggingface")),
+            "GRPC_ENABLE_FORK_SUPPORT": "0",  # as in the image
             "RAY_worker_niceness": "0",  # or a busy machine starves them
         }
 
