@@ -11,7 +11,6 @@ from concurrent.futures import ThreadPoolExecutor
 
 import grpc
 import numpy as np
-import psutil
 from grpc_health.v1 import health_pb2, health_pb2_grpc
 
 import nextclip
@@ -37,7 +36,6 @@ def nodes(source: Source) -> None:
         with contextlib.closing(RayWorkers(2, cluster.ray_address)) as workers:
             rank = ranking(clips, examples, workers)
             (two,), on_two = medians(rank), rank()
-            print(f"Ray's own processes use {psutil.cpu_percent(5):.0f}% of the machine between rankings.")
             cluster.ray_nodes[1].process.terminate()
             wait_until(lambda: workers.cores() == 1)
             (one,), same = medians(rank), rank() == on_two

@@ -13,7 +13,6 @@ from nextclip.scoring.compute import CHECK_SECONDS, Calls, Check, Compute
 from nextclip.scoring.ray_session import RaySession
 
 _log = logging.getLogger(__name__)
-_TASKS_PER_CORE = 2  # a task costs milliseconds, so calls are packed into few
 _MOST_CALLS = 64  # in one task, so that abandoned work ends soon
 _RECOUNT_SECONDS = 5
 _PING_SECONDS = 8
@@ -51,9 +50,8 @@ class RayWorkers(Compute):
         self, function: Callable[..., Any], calls: Calls, check: Check, patience: float = 10
     ) -> Iterator[tuple[int, Any]]:
         session = self._join()
-        count = min(
-            len(calls), self.cores() * max(_TASKS_PER_CORE, -(-len(calls) // (_MOST_CALLS * self.cores())))
-        )
+        # A further task can wait 100 ms for a node to be seen as free, so each core gets as few as it can.
+        count = min(len(calls), self.cores() * -(-len(calls) // (_MOST_CALLS * self.cores())))
         arguments = [
             (
                 function,
