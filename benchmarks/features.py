@@ -1,6 +1,6 @@
 """Every feature through every interface, at a usual size and at ten times it.
 
-    ./run python -m benchmarks.features [pools] [videos]
+    ./run python -m benchmarks.features [pools] [videos] [unseen]
 
 The pools are BIISC, enlarged by perturbing stored features, with generated labels. The long videos are six
 of the tracking set, enlarged to 1080p and repeated. It prints the tables of docs/performance.md.
@@ -103,10 +103,14 @@ def pools() -> None:
     print_cells(cells, list(POOLS))
 
 
-def videos() -> None:
+def _short_video() -> Path:
     CACHE.mkdir(parents=True, exist_ok=True)
     parts = sorted((DATA / "tracks" / "videos").iterdir())[1::4]
-    short, cells = joined(parts, CACHE / "1080p.mp4", 1920, 1080, most_frames=150), defaultdict(dict)
+    return joined(parts, CACHE / "1080p.mp4", 1920, 1080, most_frames=150)
+
+
+def videos() -> None:
+    short, cells = _short_video(), defaultdict(dict)
     for minutes in MINUTES:
         size = f"{minutes} minutes"
         with tempfile.TemporaryDirectory() as name:
@@ -123,6 +127,17 @@ def videos() -> None:
                     for feature, pair in time_video(caller, file.name, minutes).items():
                         cells[feature][interface, size] = "{:.2f} / {:.2f}".format(*pair)
     print_cells(cells, [f"{minutes} minutes" for minutes in MINUTES])
+
+
+def unseen() -> None:
+    with tempfile.TemporaryDirectory() as name, nextclip.open(Path(name, "project")) as project:
+        project.add(short := _short_video(), progress=False)
+        project.annotate_video(short, "label", [nextclip.Action(20, 80)])
+        file = repeat(short, Path(name, "long.mp4"), MINUTES[0] * 60 * 30)
+        pair = [seconds(lambda: project.detect(file, "label")) for _ in range(2)]
+    print_cells(
+        {"detect, not added": {("Python", "6 minutes"): "{:.2f} / {:.2f}".format(*pair)}}, ["6 minutes"]
+    )
 
 
 def time_video(caller, video: str, minutes: int) -> dict[str, list[float]]:
@@ -153,5 +168,6 @@ def print_cells(cells: dict, sizes: list[str]) -> None:
 
 if __name__ == "__main__":
     heading("Every feature through every interface.")
-    for part in sys.argv[1:] or ["pools", "videos"]:
-        {"pools": pools, "videos": videos}[part]()
+    parts = {"pools": pools, "videos": videos, "unseen": unseen}
+    for part in sys.argv[1:] or parts:
+        parts[part]()

@@ -85,7 +85,7 @@ def _peaks(spans: Floats, scores: Floats, steps: int, most: int) -> Floats:
     """(k, 3): start, end and score of the best windows that do not repeat a better one."""
     by_start = np.argsort(spans[:, 0], kind="mergesort")
     starts = spans[by_start, 0]
-    taken = np.zeros(steps, np.bool_)
+    taken, reported = np.zeros(steps, np.bool_), np.zeros(steps, np.bool_)
     peaks = np.empty((most, 3))
     count = 0
     for peak in np.argsort(-scores, kind="mergesort"):
@@ -104,6 +104,10 @@ def _peaks(spans: Floats, scores: Floats, steps: int, most: int) -> Floats:
                     first + weight * spans[other, 0],
                     last + weight * spans[other, 1],
                 )
+        placed = reported[round(first / say) : round(last / say)]
+        if placed.mean() > _SAME_ACTION:  # placing its ends has drawn it towards a better one
+            continue
+        placed[:] = True
         peaks[count, 0], peaks[count, 1], peaks[count, 2] = first / say, last / say, scores[peak]
         count += 1
         if count == most:

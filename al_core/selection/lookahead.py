@@ -19,7 +19,7 @@ from al_core.selection.vote_entropy import summed_certainty
 from al_core.selection.word_shard import WordShard
 
 LARGEST_EXACT_POOL = 1500
-"""Unlabelled clips. An exact round on these takes about as long as a race on ten times as many."""
+"""Unlabelled clips. An exact round on these takes a second or two on two cores."""
 
 _TIE_DIGITS = 10  # values that agree this far are equal but for rounding
 

@@ -1,6 +1,7 @@
 """The commands of the labelling loop."""
 
 import re
+from collections.abc import Iterable
 from typing import Annotated
 
 import typer
@@ -14,8 +15,9 @@ from nextclip.cli.options import (
     reach,
     read_range,
 )
-from nextclip.cli.output import as_span, counted, print_json, print_table, say, working
-from nextclip.model.errors import InvalidArgument
+from nextclip.cli.output import as_span, counted, note, print_json, print_table, say, working
+from nextclip.client.project import Project
+from nextclip.model.errors import InvalidArgument, did_you_mean
 from nextclip.model.values import Action, Box, Receipt
 
 _SPAN = re.compile(
@@ -35,6 +37,7 @@ def select(
 ) -> None:
     """Lease the clip that is most worth labelling next."""
     with reach(project, server) as opened, working("Ranking the clips"):
+        _note_misspellings(opened, labels)
         tasks = opened.select(labels, count, strategy, annotator=annotator)
     if json:
         return print_json(tasks)
@@ -78,10 +81,19 @@ def annotate(
         if re.fullmatch(r"task-\w+", target):
             receipt = opened.annotate(target, answers, watched=frames, annotator=annotator)
         elif len(answers) == 1 and "" not in answers:
+            _note_misspellings(opened, answers)
             receipt = opened.annotate_video(target, *answers.popitem(), watched=frames, annotator=annotator)
         else:
             raise InvalidArgument(f"{target!r} is not a task's id. To annotate a video, give one --label.")
     _print_receipt(receipt, json)
+
+
+def _note_misspellings(opened: Project, labels: Iterable[str]) -> None:
+    """A label exists once it is used, so a slip would quietly start another."""
+    known = [status.label for status in opened.status().labels]
+    for label in labels:
+        if label.strip() not in known and (hint := did_you_mean(label, known)):
+            note(f"{label!r} is a new label.{hint}", "yellow")
 
 
 def _read_answers(spans: list[str], label: str) -> dict[str, list[Action]]:

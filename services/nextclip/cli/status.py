@@ -51,12 +51,13 @@ def status(
     print_table(["label", "actions", "clips labelled", "clips left", "minutes watched", "estimated AP"], rows)
     say()
     for label in now.labels:
-        if label.estimate and label.estimate.current:
-            say(f"{label.label}: {label.estimate.advice}")
+        if label.estimate is None:
+            say(f"{label.label}: there is no estimate yet. `select` or `status --refresh` makes one.")
         else:
-            say(
-                f"{label.label}: the estimate is behind the labels. `select` or `status --refresh` renews it."
+            behind = (
+                "" if label.estimate.current else " That was before the last change; --refresh renews it."
             )
+            say(f"{label.label}: {label.estimate.advice}{behind}")
     return None
 
 

@@ -115,3 +115,12 @@ def test_a_track_is_started_continued_and_gives_an_action_its_boxes(run, where):
     (action,) = stored["annotations"][0]["actions"]
     assert action["track"] == 1 and action["box"][0] <= 100 and sum(action["box"][::2]) >= 164
     assert "not a box on a frame" in run("track", "track-1", "5:9", *where, code=2)
+
+
+def test_a_label_that_looks_like_a_slip_is_pointed_out(folder):
+    def annotate(label):
+        command = [*COMMAND, "annotate", "clip-01.mp4", "none", "--label", label, "--project", folder]
+        return subprocess.run(command, capture_output=True, text=True, check=True).stderr
+
+    assert "new label" not in annotate("SlamDunk") + annotate("SlamDunk")
+    assert "'slamdunk' is a new label. Did you mean 'SlamDunk'?" in annotate("slamdunk")
