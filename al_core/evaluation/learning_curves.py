@@ -1,7 +1,10 @@
 """Runs many trials, in parallel, and sums their curves up with confidence intervals."""
 
+import contextlib
 import multiprocessing
 import signal
+import sys
+import threading
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from concurrent.futures import ProcessPoolExecutor
@@ -49,15 +52,37 @@ class Study:
             yield from (self.play(*trial) for trial in trials)
             return
         context = multiprocessing.get_context("spawn")
-        with ProcessPoolExecutor(min(processes, len(trials)), context, _receive, (self,)) as workers:
-            yield from workers.map(_play, trials)
+        workers = ProcessPoolExecutor(min(processes, len(trials)), context, _receive, (self,))
+        try:
+            with _deaf_children():
+                played = workers.map(_play, trials)
+            yield from played
+        finally:
+            workers.shutdown(cancel_futures=True)
+
+
+@contextlib.contextmanager
+def _deaf_children() -> Iterator[None]:
+    """Processes started within leave Ctrl-C to this one, which hears it once they are whole."""
+    if sys.platform == "win32" or threading.current_thread() is not threading.main_thread():
+        yield
+        return
+    heard: list[int] = []
+    handler = signal.signal(signal.SIGINT, lambda number, _: heard.append(number))
+    before = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])  # children inherit this
+    try:
+        yield
+    finally:
+        signal.pthread_sigmask(signal.SIG_SETMASK, before)
+        signal.signal(signal.SIGINT, handler)
+        if heard:
+            signal.raise_signal(signal.SIGINT)
 
 
 _received: list[Study] = []  # in a worker: the study, sent once instead of with every trial
 
 
 def _receive(study: Study) -> None:
-    signal.signal(signal.SIGINT, signal.SIG_DFL)  # Ctrl-C ends a worker without a traceback
     _received.append(study)
 
 

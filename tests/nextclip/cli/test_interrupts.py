@@ -67,12 +67,13 @@ def interrupted(command, shown, folder):
         ("add long.mp4 -p project", "Indexing"),
         ("detect long.mp4 bounce -p project", "Reading the video"),
         ("run-detector bounce.npz long.mp4", "Searching"),
-        ("simulate . -p project --first 1 --seeds 1000", "1%"),
+        ("simulate . -p project --first 1 --seeds 1000", "Simulating"),
+        ("simulate . -p project --first 1 --seeds 1000", " 2%"),
     ],
 )
 def test_a_long_command(desk, arguments, shown):
     code, said = interrupted([*COMMAND, *arguments.split()], shown, desk)
-    assert code == 130 and "Traceback" not in said
+    assert code == 130 and "Traceback" not in said, said[-3000:]
     with nextclip.open(desk / "project") as project:
         assert len(labels_of(project)) == project.status().videos == 12
 
