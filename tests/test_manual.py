@@ -17,6 +17,7 @@ from tests.support.manual import PAGES, ROOT, run_page, script_of
 from tests.support.moving_square import write_track_set
 from tests.support.processes import program
 
+# Naming a page anywhere in this file counts as testing it; these are run by other files.
 ELSEWHERE = {"docs/operations.md": "cluster/test_helm.py"}
 NAMES = ["a.mp4", "b.mp4", "c.mp4"]
 
@@ -99,8 +100,14 @@ def test_grpc(labelled):
     said = run_page("docs/grpc.md", labelled, before="nextclip serve")
 
     assert '"status": "SERVING"' in said and '"detections"' in said
-    assert "new.mp4,bounce,50,86,,,,,," in (labelled / "labels.csv").read_text().splitlines()
+    rows = (labelled / "labels.csv").read_text().splitlines()
+    negative, positive = (row for row in rows if ",bounce," in row)
+    assert re.fullmatch(r"(clip-\d\d|[abc])\.mp4,bounce,{8}", negative)
+    assert positive == "new.mp4,bounce,50,86,,,,,,"
+    answered, following = re.findall(r"^(\S+\.mp4) 0:120 ", said, re.MULTILINE)  # from round.js
+    assert following != answered
     with nextclip.open(labelled / "nextclip-project") as project:
+        assert (answered, "bounce", 0, 120, [(40, 76, None)]) in labels_of(project)
         answers = sorted(actions for _, label, _, _, actions in labels_of(project) if label == "bounce")
         assert (answers, project.status().leased_clips) == ([[], [(40, 76, None)], [(50, 86, None)]], 0)
 

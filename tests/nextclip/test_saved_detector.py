@@ -43,7 +43,7 @@ def test_the_command_searches_a_folder_and_draws_on_it(folder, clips, tmp_path):
     (tmp_path / "new" / "day").mkdir(parents=True)
     (truth,) = generated.write_clip(tmp_path / "new/day/a.mp4", np.random.default_rng(5), [50])
     (tmp_path / "new/broken.mp4").write_bytes(b"no video")
-    options = ["--draw", "drawn", "--output", "found.csv", "--min-score", "0.5"]
+    options = ["--draw", "drawn", "--output", "found.csv"]
     done = subprocess.run(
         [*COMMAND, "run-detector", "d.npz", "new", *options], cwd=tmp_path, capture_output=True, text=True
     )
