@@ -22,8 +22,6 @@ AWKWARD = [
     b'"',
     b"\0",
     b"\xff",
-]
-AWKWARD += [
     b"|",
     b"1e-320",
     b"-0",

@@ -7,7 +7,7 @@ from typing import Annotated, Literal
 import typer
 
 from nextclip.cli.options import JsonOption, ProjectOption, ServerOption, local_settings, reach
-from nextclip.cli.output import counted, note, print_json, print_table, say
+from nextclip.cli.output import counted, note, print_json, print_table, say, working
 
 tokens = typer.Typer(no_args_is_help=True, help="Make, list and revoke a project's tokens.")
 projects = typer.Typer(no_args_is_help=True, help="Make and list the projects that share a deployment.")
@@ -113,14 +113,13 @@ def restore(
 
 
 def _copy(folder: Path, project: Path | None, restoring: bool) -> None:
-    from nextclip.client.progress_bars import progress_bars
     from nextclip.model.settings import DEFAULT_PROJECT
     from nextclip.store.copying import copy_project
     from nextclip.store.deployment import Deployment
 
     live = local_settings(project)
     ends = [(live, live.project_name), (local_settings(folder), DEFAULT_PROJECT)][:: -1 if restoring else 1]
-    with contextlib.ExitStack() as opened, progress_bars("Copying") as show:
+    with contextlib.ExitStack() as opened, working("Copying") as show:
         source, target = (
             opened.enter_context(
                 contextlib.closing(

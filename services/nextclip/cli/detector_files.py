@@ -53,12 +53,11 @@ def run_detector(
     json: JsonOption = False,
 ) -> None:
     """Find actions in new videos with a saved detector. No project is needed."""
-    from nextclip.client.progress_bars import progress_bars
     from nextclip.formats.table_writing import write_detections
 
     if output and not output.parent.is_dir():
         raise InvalidArgument(f"Cannot write {output} (its folder does not exist).")
-    with progress_bars("Loading the detector") as show:
+    with working("Loading the detector") as show:
         detector = Detector(file, model)
         results = list(detector.search(videos, label, min_score=min_score, draw=draw, on_progress=show))
     for result in results:

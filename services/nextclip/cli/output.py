@@ -11,6 +11,7 @@ import rich.box
 from rich.console import Console
 from rich.table import Table
 
+from nextclip.model.progress import OnProgress
 from nextclip.model.values import Action, Detection
 
 
@@ -30,7 +31,8 @@ def note(text: str, style: str | None = None) -> None:
     _console(stderr=True).print(text, style=style, soft_wrap=True)
 
 
-def working(text: str) -> contextlib.AbstractContextManager[object]:
+def working(text: str) -> contextlib.AbstractContextManager[OnProgress]:
+    """Progress bars, imported here so that commands without any do not load them."""
     from nextclip.client.progress_bars import progress_bars
 
     return progress_bars(text)

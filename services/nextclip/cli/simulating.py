@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from nextclip.cli.options import JsonOption
-from nextclip.cli.output import counted, note, print_json, print_table, say
+from nextclip.cli.output import counted, note, print_json, print_table, say, working
 from nextclip.cli.videos import ModelOption
 from nextclip.model.errors import InvalidArgument
 
@@ -75,7 +75,6 @@ def simulate(
     from al_core.evaluation.learning_curves import Study, summarise
     from al_core.evaluation.simulation import Scenario
     from nextclip.cli.curve_plot import draw_curves
-    from nextclip.client.progress_bars import progress_bars
     from nextclip.formats.labelled_sets import read_truth
     from nextclip.model.settings import load_settings
     from nextclip.operations import simulating
@@ -94,7 +93,7 @@ def simulate(
     except OSError as error:
         raise InvalidArgument(f"{output} cannot be the folder for the results ({error.strerror}).") from None
     settings = load_settings(project=project or output / "index", model=model, workers=workers)
-    with contextlib.closing(Workspace(settings)) as workspace, progress_bars("Preparing") as show:
+    with contextlib.closing(Workspace(settings)) as workspace, working("Preparing") as show:
         videos = list(simulating.load_set(workspace, folder, show).values())
         meanings = {} if first else simulating.meanings_of(workspace, labels)
         curves = simulating.run_study(

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from nextclip.cli.options import JsonOption
-from nextclip.cli.output import counted, note, print_json, print_table, say
+from nextclip.cli.output import counted, note, print_json, print_table, say, working
 from nextclip.model.errors import InvalidArgument
 
 if TYPE_CHECKING:
@@ -40,7 +40,6 @@ def simulate_tracks(
     as_json: JsonOption = False,
 ) -> None:
     """Measure wrong frames against clicks, with a simulated annotator on videos with true boxes."""
-    from nextclip.client.progress_bars import progress_bars
     from nextclip.model.settings import load_settings
     from nextclip.operations import track_simulating
 
@@ -52,7 +51,7 @@ def simulate_tracks(
     if not method and "csrt" not in methods:
         note(track_simulating.NO_CSRT, "yellow")
     conditions = track_simulating.Conditions(noise, seed, max_clicks, load_settings().workers)
-    with progress_bars("Preparing") as show:
+    with working("Preparing") as show:
         report = track_simulating.simulate_tracks(folder, video or [], methods, conditions, show)
     for file in report.skipped:
         note(f"Skipped {file.path}: {file.reason}.", "yellow")

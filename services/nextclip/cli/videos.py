@@ -9,7 +9,6 @@ import typer
 import nextclip
 from nextclip.cli.options import AnnotatorOption, JsonOption, ProjectOption, ServerOption, reach
 from nextclip.cli.output import as_span, counted, note, print_json, print_table, say, working
-from nextclip.client.progress_bars import progress_bars
 from nextclip.client.project import Project
 from nextclip.media.files import find_videos
 from nextclip.model.errors import InvalidArgument, NotFound, UnreadableVideo
@@ -91,7 +90,7 @@ def detect(
     targets = [file for video in videos for file in _files_under(video)]
     found: list[tuple[str, Detection]] = []
     failures: list[UnreadableVideo | NotFound] = []
-    with reach(project, server) as opened, progress_bars("Searching") as show:
+    with reach(project, server) as opened, working("Searching") as show:
         opened.annotations(label)  # a mistyped label fails here, once, rather than for each file
         for done, video in enumerate(targets):
             if len(targets) > 1:

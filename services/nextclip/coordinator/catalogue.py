@@ -40,7 +40,7 @@ class Catalogue:
     def __init__(self, db: Connection, folder: ProjectFolder, earlier: "Catalogue | None") -> None:
         self.state = versions.state(db)
         self.clips = videos.indexed_clips(db)
-        self._folder, self._streams = folder, folder.streams
+        self._folder = folder
         self._videos = {video.id: video for video in videos.every(db) if video.indexed}
         self._clips_of: dict[str, list[ClipRow]] = defaultdict(list)
         for clip in self.clips:
@@ -64,14 +64,14 @@ class Catalogue:
 
     def features(self, video_id: str) -> Features:
         if video_id not in self._features:
-            self._features[video_id] = self._streams.features(
+            self._features[video_id] = self._folder.streams.features(
                 self.state.vocabulary, self._videos[video_id], self._held[video_id]
             )
         return self._features[video_id]
 
     def timeline(self, video_id: str) -> Timeline:
         if video_id not in self._timelines:
-            self._timelines[video_id] = self._streams.timeline(self._videos[video_id])
+            self._timelines[video_id] = self._folder.streams.timeline(self._videos[video_id])
         return self._timelines[video_id]
 
     @cached_property

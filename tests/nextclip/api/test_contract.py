@@ -2,11 +2,9 @@
 
 import shutil
 import subprocess
-from pathlib import Path
 
+from tests.support.manual import ROOT
 from tests.support.processes import program
-
-ROOT = Path(__file__).resolve().parents[3]
 
 
 def run(*command, cwd=ROOT, status=0):
