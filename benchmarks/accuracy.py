@@ -22,9 +22,9 @@ from al_core.evaluation.simulation import Scenario, Trial
 from benchmarks import accuracy_report
 from benchmarks.peer import PEER, with_peer_stream
 from nextclip.client.progress_bars import progress_bars
-from nextclip.model.settings import load_settings
-from nextclip.operations import simulating
-from nextclip.operations.workspace import Workspace
+from nextclip.runtime.workspace import Workspace
+from nextclip.simulation import actions
+from nextclip.values.settings import load_settings
 
 SEEDS = 5
 CHECKPOINTS = (0, 10, 20, 40, 80)
@@ -35,7 +35,7 @@ RIVALS = {  # 36 clips and the first 4 are a tenth of jhmdb's pool
     "peer": PEER,
     "auto, batches of 8": replace(METHODS["auto"], batch=8, checkpoints=(8, 16, 24, 40)),
 }
-THESIS = {name: METHODS[name] for name in [*simulating.THESIS_METHODS, "auto"]}
+THESIS = {name: METHODS[name] for name in [*actions.THESIS_METHODS, "auto"]}
 STUDIES = {  # set, methods, scenario, seeds
     "jhmdb": ("jhmdb", RIVALS, Scenario(CHECKPOINTS), SEEDS),
     "ut_interaction": ("ut_interaction", RIVALS, Scenario(CHECKPOINTS[:-1]), SEEDS),
@@ -52,7 +52,7 @@ def load(arguments, name, peer=False):
     folder = arguments.sets / name
     settings = load_settings(project=arguments.work / "index" / name, workers=arguments.workers)
     with contextlib.closing(Workspace(settings)) as workspace, progress_bars("Preparing") as show:
-        videos = simulating.load_set(workspace, folder, show)
+        videos = actions.load_set(workspace, folder, show)
         labels = sorted({label for video in videos.values() for label in video.actions})
         if peer:
             path = arguments.work / f"peer-{name}.npz"
@@ -70,7 +70,7 @@ def curves(arguments, name):
     source, methods, scenario, seeds = STUDIES[name]
     videos, labels, _ = load(arguments, source, "peer" in methods)
     with progress_bars("Preparing") as show:
-        return simulating.run_study(Study(videos, labels, methods, scenario, seeds), arguments.workers, show)
+        return actions.run_study(Study(videos, labels, methods, scenario, seeds), arguments.workers, show)
 
 
 def cold_start(arguments, _):
@@ -79,7 +79,7 @@ def cold_start(arguments, _):
     for source in ("jhmdb", "biisc", "ut_interaction", "ucf24"):
         videos, labels, workspace = load(arguments, source)
         with contextlib.closing(Workspace(workspace.settings)) as reopened:
-            meanings = simulating.meanings_of(reopened, [*labels, "class 7"])
+            meanings = actions.meanings_of(reopened, [*labels, "class 7"])
         for label in labels:
             for seed in range(SEEDS):
                 trial = Trial(videos, label, seed, Scenario(first=0, positive_share=0.05))

@@ -17,8 +17,8 @@ import nextclip
 from benchmarks.pools import LABEL, Source
 from benchmarks.selection_loop import ranking
 from benchmarks.timing import heading, medians, p99, row, seconds, shown
-from nextclip.model.settings import load_settings
 from nextclip.scoring.ray_workers import RayWorkers
+from nextclip.values.settings import load_settings
 from tests.support.cluster import Cluster
 from tests.support.projects import copy_between
 from tests.support.serving import wait_until

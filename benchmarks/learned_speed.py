@@ -20,8 +20,8 @@ from benchmarks import timing
 from benchmarks.pools import true_actions
 from benchmarks.selection_loop import expected_error_reduction
 from nextclip.client.local import LocalBackend
-from nextclip.model.settings import load_settings
-from nextclip.operations.workspace import Workspace
+from nextclip.runtime.workspace import Workspace
+from nextclip.values.settings import load_settings
 from tests.support.long_videos import joined
 
 CORES, LABEL, ROUNDS = 2, "Basketball", 40

@@ -17,9 +17,9 @@ import numpy as np
 import nextclip
 from benchmarks.pools import LABEL, UCF, Source
 from benchmarks.timing import heading, row, shown
-from nextclip.model.settings import load_settings
-from nextclip.operations.workspace import Workspace
-from nextclip.store import sources
+from nextclip.runtime.workspace import Workspace
+from nextclip.store.tables import sources
+from nextclip.values.settings import load_settings
 from tests.support.page import Visit, chromium
 from tests.support.serving import serve_process
 

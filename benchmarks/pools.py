@@ -20,11 +20,11 @@ from al_core.features.working_scale import WorkingClock
 from nextclip.formats.labelled_sets import read_truth
 from nextclip.media.decoding import frames
 from nextclip.media.scaling import Scaler
-from nextclip.model.settings import load_settings
-from nextclip.model.timeline import Timeline
-from nextclip.operations.workspace import Workspace
-from nextclip.store import sources, stream_records, versions, videos
-from nextclip.store.feature_files import FeatureFiles
+from nextclip.runtime.workspace import Workspace
+from nextclip.store.files.feature_files import FeatureFiles
+from nextclip.store.tables import sources, stream_records, versions, videos
+from nextclip.values.settings import load_settings
+from nextclip.values.timeline import Timeline
 
 ROOT = Path(__file__).resolve().parents[1]
 DATA = ROOT.parent / "shared" / "data"

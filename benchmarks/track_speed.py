@@ -22,8 +22,8 @@ from al_core.tracking.strategies import warm_up
 from benchmarks.timing import peak_gib
 from nextclip.media.decoding import frames
 from nextclip.media.generated import write_video
-from nextclip.operations.track_sets import TrueVideo, truth_files
-from nextclip.operations.track_simulating import NO_CSRT
+from nextclip.simulation.track_sets import TrueVideo, truth_files
+from nextclip.simulation.tracks import NO_CSRT
 from tests.support.long_videos import repeat
 from tests.support.serving import serving
 

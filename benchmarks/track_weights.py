@@ -14,7 +14,7 @@ from sklearn.linear_model import LogisticRegression
 from al_core.evaluation.track_simulation import even_clicks
 from al_core.tracking import trust, two_way, weights
 from al_core.tracking.boxes import as_box, overlap, visible, wrong_frames
-from nextclip.operations.track_sets import TrueVideo, truth_files
+from nextclip.simulation.track_sets import TrueVideo, truth_files
 
 CLICKS = 7
 

@@ -10,7 +10,7 @@ from al_core.tracking.estimate import Tracker
 STRATEGIES = {
     "auto": "two_way:TwoWayTracker",
     "even": "two_way:EvenTracker",
-    "ecl": "poster:PosterTracker",
+    "ecl": "ecl:PosterTracker",
 }
 
 

@@ -6,7 +6,8 @@ from nextclip.client.project import Project
 from nextclip.client.saved_detector import Detector
 from nextclip.client.tracks import Track
 from nextclip.media.files import StrPath
-from nextclip.model.errors import (
+from nextclip.values.detections import Detection
+from nextclip.values.errors import (
     InvalidArgument,
     LimitExceeded,
     NextclipError,
@@ -20,20 +21,12 @@ from nextclip.model.errors import (
     Unavailable,
     UnreadableVideo,
 )
-from nextclip.model.exchange import Exported, ImportReport
-from nextclip.model.links import Link
-from nextclip.model.status import Estimate, Status
-from nextclip.model.values import (
-    Action,
-    AddReport,
-    Annotation,
-    Box,
-    Detection,
-    Receipt,
-    Task,
-    Video,
-    Watched,
-)
+from nextclip.values.exchange import Exported, ImportReport
+from nextclip.values.labels import Action, Annotation, Box, Receipt, Watched
+from nextclip.values.links import Link
+from nextclip.values.status import Estimate, Status
+from nextclip.values.tasks import Task
+from nextclip.values.videos import AddReport, Video
 
 __all__ = [
     "Action",
@@ -76,8 +69,8 @@ def open(folder: StrPath, **settings: Any) -> Project:
     Keywords are settings, such as `workers=4` or `lease_seconds=60`.
     """
     from nextclip.client.local import LocalBackend
-    from nextclip.model.settings import load_settings
-    from nextclip.operations.workspace import Workspace
+    from nextclip.runtime.workspace import Workspace
+    from nextclip.values.settings import load_settings
 
     return Project(LocalBackend(Workspace(load_settings(project=folder, **settings))))
 

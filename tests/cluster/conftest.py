@@ -2,7 +2,7 @@ import contextlib
 
 import pytest
 
-from nextclip.model.settings import load_settings
+from nextclip.values.settings import load_settings
 from tests.support.cluster import Cluster
 from tests.support.projects import copy_between
 from tests.support.serving import serving

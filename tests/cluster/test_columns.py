@@ -14,12 +14,14 @@ from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
 
 import nextclip
-from nextclip import store
-from nextclip.model.jobs import Job
-from nextclip.operations.machinery import Machinery
-from nextclip.store import annotations, schema, versions
-from nextclip.store.database import Database, revisions, upgrade
-from nextclip.store.feature_files import FeatureFiles
+from nextclip.runtime.machinery import Machinery
+from nextclip.store.db import schema
+from nextclip.store.db.database import Database, revisions, upgrade
+from nextclip.store.db.schema import base
+from nextclip.store.db.schema.labels import skips
+from nextclip.store.files.feature_files import FeatureFiles
+from nextclip.store.tables import annotations, versions
+from nextclip.values.jobs import Job
 
 
 @pytest.fixture
@@ -35,10 +37,10 @@ def stored(machinery):
 
 
 def test_the_migrations_make_the_tables_that_the_code_expects(stored):
-    for module in pkgutil.iter_modules(store.__path__, "nextclip.store."):
+    for module in pkgutil.iter_modules(schema.__path__, "nextclip.store.db.schema."):
         importlib.import_module(module.name)
     with stored.database.migrating() as db:
-        assert compare_metadata(MigrationContext.configure(db), schema.metadata) == []
+        assert compare_metadata(MigrationContext.configure(db), base.metadata) == []
 
 
 @pytest.mark.parametrize("revision", revisions()[:-1])
@@ -93,7 +95,7 @@ def test_a_reader_keeps_its_view_and_a_failed_write_leaves_nothing(stored):
         assert versions.label_names(reading) == []
     with pytest.raises(sa.exc.IntegrityError), stored.database.write() as db:
         versions.create_labels(db, ["lost"])
-        db.execute(sa.insert(schema.skips).values(clip_id=404, label="lost"))
+        db.execute(sa.insert(skips).values(clip_id=404, label="lost"))
     with stored.database.read() as db:
         assert versions.label_names(db) == ["kept"]
 
@@ -135,13 +137,13 @@ def test_only_uploads_that_nobody_added_are_swept(stored, monkeypatch):
     added, forgotten = stored.uploads.receive([b"add", b"ed"]), stored.uploads.receive([b"forgotten"])
     stored.uploads.sweep({added})
     assert stored.uploads.details(forgotten)
-    monkeypatch.setattr("nextclip.store.uploads._UNCLAIMED_SECONDS", -10)
+    monkeypatch.setattr("nextclip.store.files.uploads._UNCLAIMED_SECONDS", -10)
     stored.uploads.sweep({added})
     assert (stored.uploads.find(added).read_bytes(), stored.uploads.find(forgotten)) == (b"added", None)
 
 
 def test_an_upload_past_the_limit_is_refused_and_leaves_nothing(stored, monkeypatch):
-    monkeypatch.setattr("nextclip.store.uploads.LARGEST_UPLOAD", 10)
+    monkeypatch.setattr("nextclip.store.files.uploads.LARGEST_UPLOAD", 10)
     with pytest.raises(nextclip.LimitExceeded):
         stored.uploads.receive(iter(lambda: b"endless", None))
     assert stored.storage.files("videos") == []

@@ -6,7 +6,7 @@ import pytest
 
 import nextclip
 from nextclip import Action
-from nextclip.store.storage import Storage
+from nextclip.store.files.storage import Storage
 from tests.nextclip.test_adding import *  # noqa: F403
 from tests.nextclip.test_loop import *  # noqa: F403
 from tests.support.serving import COMMAND, serving

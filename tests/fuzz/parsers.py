@@ -11,11 +11,11 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 import nextclip
-from nextclip.cli import labelling, tracking
+from nextclip.cli import loop, tracks
 from nextclip.formats import detector_file, embedding_tables, labelled_sets
 from nextclip.formats.label_studio_results import Config
-from nextclip.model.exchange import EXPORT_FORMATS
-from nextclip.operations.listing import read_token
+from nextclip.operations.paging import read_token
+from nextclip.values.exchange import EXPORT_FORMATS
 from tests.support.exchange import add_imaginary
 
 _TEXTS = {
@@ -80,8 +80,8 @@ def parsers(scratch: Path):
                 detector_file.write(detector_file.SavedDetectors("none", "steps", {})),
             ),
             "configuration": Parser(from_text(Config.parse), _CONFIG),
-            "span": Parser(from_text(lambda text: labelling._read_answers([text], "")), b"a=4:8@1,2,3.5,4"),
-            "key frame": Parser(from_text(tracking._read_key_frame), b"4@1,2,3.5,4"),
+            "span": Parser(from_text(lambda text: loop._read_answers([text], "")), b"a=4:8@1,2,3.5,4"),
+            "key frame": Parser(from_text(tracks._read_key_frame), b"4@1,2,3.5,4"),
             "page token": Parser(from_text(lambda text: read_token(text, "", 0)), b"WyJhIiwgMV0="),
         }
 

@@ -15,7 +15,7 @@ from pathlib import Path
 import atheris
 
 with atheris.instrument_imports(include=["nextclip"]):
-    import nextclip.operations.importing  # noqa: F401
+    import nextclip.operations.exchange.imports  # noqa: F401
     from tests.fuzz.parsers import parsers
     from tests.fuzz.test_parsers import AWKWARD
 

@@ -56,7 +56,7 @@ def test_an_empty_project_says_to_add_videos(empty):
 
 
 def test_adding_again_reads_no_video_and_changes_nothing(folder, clips, monkeypatch):
-    monkeypatch.setattr("nextclip.operations.adding.content_id", None)
+    monkeypatch.setattr("nextclip.indexing.additions.content_id", None)
     with nextclip.open(folder) as project:
         before = project.status()
         report = project.add(clips[0])

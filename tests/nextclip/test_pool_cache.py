@@ -10,9 +10,9 @@ import nextclip
 from al_core.selection.variance_lookahead import best_windows
 from nextclip.client.local import LocalBackend
 from nextclip.media import generated
-from nextclip.model.settings import load_settings
-from nextclip.operations.workspace import Workspace
-from nextclip.store.feature_files import FeatureFiles
+from nextclip.runtime.workspace import Workspace
+from nextclip.store.files.feature_files import FeatureFiles
+from nextclip.values.settings import load_settings
 
 
 def results(folder):

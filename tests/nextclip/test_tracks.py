@@ -9,7 +9,7 @@ import nextclip
 from al_core.tracking.boxes import as_row, hull, wrong_frames
 from nextclip import Action, InvalidArgument, NotFound, NotReady, OutsideVideo, RequestReused
 from nextclip.media.generated import write_video
-from nextclip.operations import trackers
+from nextclip.operations.tracks import trackers
 from tests.support.moving_square import film, wandering
 
 TRUTH = wandering(60)

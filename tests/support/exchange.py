@@ -5,10 +5,10 @@ import hashlib
 
 import numpy as np
 
-from nextclip.model.settings import load_settings
-from nextclip.model.timeline import Timeline
-from nextclip.operations.workspace import Workspace
-from nextclip.store import sources, videos
+from nextclip.runtime.workspace import Workspace
+from nextclip.store.tables import sources, videos
+from nextclip.values.settings import load_settings
+from nextclip.values.timeline import Timeline
 
 
 def labels_of(project):

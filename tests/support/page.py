@@ -6,8 +6,8 @@ from urllib.parse import urlsplit
 
 from playwright.sync_api import expect, sync_playwright
 
-from nextclip.model.settings import load_settings
-from nextclip.operations.projects import Projects
+from nextclip.runtime.projects import Projects
+from nextclip.values.settings import load_settings
 from nextclip.web.server import HttpServer
 
 _PATIENCE = 120_000

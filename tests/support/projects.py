@@ -1,6 +1,6 @@
 import contextlib
 
-from nextclip.store.copying import copy_project
+from nextclip.store.backups import copy_project
 from nextclip.store.deployment import Deployment
 
 

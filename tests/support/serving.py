@@ -8,8 +8,8 @@ import time
 
 import nextclip
 from nextclip.api.server import GrpcServer
-from nextclip.model.settings import load_settings
-from nextclip.operations.projects import Projects
+from nextclip.runtime.projects import Projects
+from nextclip.values.settings import load_settings
 
 COMMAND = [sys.executable, "-m", "nextclip"]
 

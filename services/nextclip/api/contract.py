@@ -8,7 +8,7 @@ from google.protobuf import message_factory
 from google.protobuf.message import Message
 
 from nextclip import v1
-from nextclip.model.limits import LARGEST_MESSAGE
+from nextclip.values.limits import LARGEST_MESSAGE
 
 SERVICES = [
     service
@@ -40,4 +40,4 @@ METHODS = {
     for service in SERVICES
     for method in service.methods
 }
-"""By the name of the request, which is also that of its `nextclip.model.calls.Request` class."""
+"""By the name of the request, which is also that of its `nextclip.values.calls.Request` class."""

@@ -15,15 +15,15 @@ from google.protobuf.message import Message
 from nextclip.api.contract import METHODS
 from nextclip.api.messages import from_message, to_message
 from nextclip.api.statuses import to_status
-from nextclip.model import metrics
-from nextclip.model.calls import REQUESTS, Request, Role
-from nextclip.model.errors import NextclipError, NotFound, NotReady
-from nextclip.model.limits import LONGEST_NAME
-from nextclip.operations.add_lane import Addition, start_adding, watch
+from nextclip.operations.admin.uploads import Addition, start_adding, watch
 from nextclip.operations.dispatch import perform
-from nextclip.operations.projects import Projects
-from nextclip.operations.workspace import Workspace, caller_is_there
+from nextclip.runtime.projects import Projects
+from nextclip.runtime.workspace import Workspace, caller_is_there
 from nextclip.v1 import nextclip_pb2
+from nextclip.values import metrics
+from nextclip.values.calls import Request, Role, every_request
+from nextclip.values.errors import NextclipError, NotFound, NotReady
+from nextclip.values.limits import LONGEST_NAME
 
 _log = logging.getLogger(__name__)
 
@@ -65,7 +65,7 @@ class Handlers:
     def by_request(self) -> dict[str, "grpc.RpcMethodHandler[Any, Any]"]:
         functions: dict[str, tuple[Callable[..., Any], Callable[..., Any]]] = {
             kind.__name__: (grpc.unary_unary_rpc_method_handler, self._unary(kind))
-            for kind in REQUESTS.values()
+            for kind in every_request().values()
             if kind.__name__ in METHODS
         }
         functions["UploadRequest"] = (grpc.stream_unary_rpc_method_handler, self._upload)

@@ -10,8 +10,8 @@ from typing import Any, TypeVar, cast
 
 from google.protobuf.message import Message
 
-from nextclip.model.calls import Request, Response
-from nextclip.model.errors import InvalidArgument
+from nextclip.values.calls import Request, Response
+from nextclip.values.errors import InvalidArgument
 
 Value = TypeVar("Value")
 AnyMessage = TypeVar("AnyMessage", bound=Message)

@@ -8,8 +8,8 @@ from grpc_reflection.v1alpha import reflection
 
 from nextclip.api.contract import MESSAGE_LIMIT, METHODS, SERVICES
 from nextclip.api.handlers import Handlers
-from nextclip.model.errors import Unavailable
-from nextclip.operations.projects import Projects
+from nextclip.runtime.projects import Projects
+from nextclip.values.errors import Unavailable
 
 _THREADS = 128  # a call that waits for a ranking holds one
 

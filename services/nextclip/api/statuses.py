@@ -8,7 +8,7 @@ from google.protobuf import any_pb2
 from google.rpc import error_details_pb2, status_pb2
 from grpc_status import rpc_status
 
-from nextclip.model.errors import LimitExceeded, NextclipError, Unavailable
+from nextclip.values.errors import LimitExceeded, NextclipError, Unavailable
 
 _DOMAIN = "nextclip"
 _LONGEST_MESSAGE = 600  # it travels twice in the trailers, which clients cap at 8 KiB

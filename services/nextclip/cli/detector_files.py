@@ -10,8 +10,8 @@ from nextclip.cli.options import JsonOption, LabelFilter, ProjectOption, ServerO
 from nextclip.cli.output import as_span, counted, note, print_json, print_table, say, working
 from nextclip.client.exchange import write_whole
 from nextclip.client.saved_detector import Detector
-from nextclip.model.errors import InvalidArgument, UnreadableVideo
-from nextclip.model.exchange import USEFUL_SCORE
+from nextclip.values.errors import InvalidArgument, UnreadableVideo
+from nextclip.values.exchange import USEFUL_SCORE
 
 
 def save_detector(

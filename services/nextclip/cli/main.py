@@ -13,7 +13,7 @@ import typer
 from nextclip import cli
 from nextclip.cli.interrupts import stop_on
 from nextclip.cli.output import note, say
-from nextclip.model.errors import NextclipError
+from nextclip.values.errors import NextclipError
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
 

@@ -7,10 +7,10 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 import nextclip
-from nextclip.model.errors import InvalidArgument
+from nextclip.values.errors import InvalidArgument
 
 if TYPE_CHECKING:
-    from nextclip.model.settings import Settings
+    from nextclip.values.settings import Settings
 
 ProjectOption = Annotated[
     Path | None,
@@ -30,7 +30,7 @@ LabelFilter = Annotated[str, typer.Option("--label", "-l", help="Only this label
 
 
 def local_settings(project: Path | None) -> "Settings":
-    from nextclip.model.settings import load_settings
+    from nextclip.values.settings import load_settings
 
     return load_settings(project=project)
 
@@ -44,7 +44,7 @@ def reach(project: Path | None, server: str | None, create: bool = False) -> nex
         token = settings.token.get_secret_value() if settings.token else None
         return nextclip.connect(address, settings.project_name, token, settings.tls_ca)
     from nextclip.client.local import LocalBackend
-    from nextclip.operations.workspace import Workspace
+    from nextclip.runtime.workspace import Workspace
 
     return nextclip.Project(LocalBackend(Workspace(settings, create)))
 

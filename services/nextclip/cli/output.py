@@ -11,8 +11,9 @@ import rich.box
 from rich.console import Console
 from rich.table import Table
 
-from nextclip.model.progress import OnProgress
-from nextclip.model.values import Action, Detection
+from nextclip.values.detections import Detection
+from nextclip.values.labels import Action
+from nextclip.values.progress import OnProgress
 
 
 def _console(stderr: bool = False) -> Console:

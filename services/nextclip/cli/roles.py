@@ -9,11 +9,11 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from nextclip.cli.output import counted, say
-from nextclip.model.errors import NextclipError, Unavailable
+from nextclip.values.errors import NextclipError, Unavailable
 
 if TYPE_CHECKING:
-    from nextclip.operations.machinery import Part
-    from nextclip.operations.projects import Projects
+    from nextclip.runtime.machinery import Part
+    from nextclip.runtime.projects import Projects
 
 _log = logging.getLogger(__name__)
 _PATIENCE_SECONDS = 300  # for servers that are starting at the same time
@@ -23,7 +23,7 @@ _DRAIN_SECONDS = 20
 
 def gateway() -> None:
     """Answer gRPC and serve the page for a cluster. Run any number."""
-    from nextclip.api.observing import observing
+    from nextclip.api.metrics_port import observing
     from nextclip.api.server import GrpcServer
     from nextclip.platforms.service import Platforms
     from nextclip.web.server import HttpServer
@@ -47,7 +47,7 @@ def gateway() -> None:
 
 def coordinator() -> None:
     """Rank and index for a cluster. Run two, and one stands by."""
-    from nextclip.api.observing import observing
+    from nextclip.api.metrics_port import observing
 
     with _role("server") as (projects, stopping), observing(projects) as metrics:
         projects.ready.set()
@@ -69,8 +69,8 @@ def migrate() -> None:
 
 @contextlib.contextmanager
 def _role(part: "Part") -> Iterator[tuple["Projects", threading.Event]]:
-    from nextclip.model.settings import load_settings
-    from nextclip.operations.projects import Projects
+    from nextclip.runtime.projects import Projects
+    from nextclip.values.settings import load_settings
 
     _log_as_json()
     settings, deadline = load_settings(), time.monotonic() + _PATIENCE_SECONDS

@@ -5,9 +5,9 @@ from pathlib import Path
 from typing import Protocol
 
 from nextclip.media.files import StrPath
-from nextclip.model.calls import Request, Response
-from nextclip.model.progress import OnProgress
-from nextclip.model.values import AddReport
+from nextclip.values.calls import Request, Response
+from nextclip.values.progress import OnProgress
+from nextclip.values.videos import AddReport
 
 
 class Backend(Protocol):

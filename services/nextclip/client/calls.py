@@ -9,9 +9,9 @@ from typing import Any
 from nextclip.client.backend import Backend
 from nextclip.client.waiting import shown_to_a_person
 from nextclip.media.files import StrPath, absolute
-from nextclip.model.calls import Request
-from nextclip.model.limits import LARGEST_PAGE
-from nextclip.model.values import Receipt
+from nextclip.values.calls import Request
+from nextclip.values.labels import Receipt
+from nextclip.values.limits import LARGEST_PAGE
 
 
 class Calls:

@@ -9,10 +9,13 @@ from typing import Literal
 from nextclip.client.calls import or_new, video_reference
 from nextclip.client.links import LinkCalls
 from nextclip.media.files import StrPath, absolute
-from nextclip.model import exchange
-from nextclip.model.errors import InvalidArgument, NotFound
-from nextclip.model.exchange import Exported, ImportOptions, ImportReport
-from nextclip.model.limits import check_count
+from nextclip.values import exchange
+from nextclip.values.errors import InvalidArgument, NotFound
+from nextclip.values.exchange import Exported, ImportOptions, ImportReport
+from nextclip.values.limits import check_count
+from nextclip.values.requests.detector_files import SaveDetectorRequest
+from nextclip.values.requests.exports import DownloadRequest, ExportRequest
+from nextclip.values.requests.imports import ImportRequest
 
 
 class ExchangeCalls(LinkCalls):
@@ -41,7 +44,7 @@ class ExchangeCalls(LinkCalls):
             format, label, video_reference(video), negatives, boxes or "", unit or "", fps, offset, picture,
             names, detections, again, annotator, dry_run,
         )  # fmt: skip
-        request = exchange.ImportRequest(absolute(path).as_posix(), read_whole(path), options=options)
+        request = ImportRequest(absolute(path).as_posix(), read_whole(path), options=options)
         if len(request.content) > exchange.LARGEST_PART:
             with tempfile.TemporaryDirectory() as scratch:
                 Path(scratch, "labels").write_bytes(request.content)
@@ -83,7 +86,7 @@ class ExchangeCalls(LinkCalls):
         contents = (include,) if isinstance(include, str) else tuple(include)
         archive = ending == ".zip" if output else None
         file = self._backend.call(
-            exchange.ExportRequest(
+            ExportRequest(
                 format,
                 label,
                 video_reference(video),
@@ -105,7 +108,7 @@ class ExchangeCalls(LinkCalls):
     def save_detector(self, output: StrPath, labels: str | Iterable[str] = ()) -> tuple[str, ...]:
         """Write one file for `nextclip.Detector`: of these labels, or all with an example. Returns them."""
         file = self._backend.call(
-            exchange.SaveDetectorRequest((labels,) if isinstance(labels, str) else tuple(labels))
+            SaveDetectorRequest((labels,) if isinstance(labels, str) else tuple(labels))
         )
         write_whole(output, self._download(file.download) if file.download else file.content)
         return file.labels
@@ -113,7 +116,7 @@ class ExchangeCalls(LinkCalls):
     def _download(self, download: str) -> bytes:
         content = bytearray()
         while True:
-            part = self._backend.call(exchange.DownloadRequest(download, len(content)))
+            part = self._backend.call(DownloadRequest(download, len(content)))
             content += part.content
             if len(content) >= part.size:
                 return bytes(content)

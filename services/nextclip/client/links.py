@@ -6,9 +6,10 @@ from collections.abc import Iterable
 from dataclasses import replace
 
 from nextclip.client.calls import Calls
-from nextclip.model.errors import InvalidArgument
-from nextclip.model.links import CreateLinkRequest, DeleteLinkRequest, Link, ListLinksRequest
-from nextclip.model.requests import GetStatusRequest
+from nextclip.values.errors import InvalidArgument
+from nextclip.values.links import Link
+from nextclip.values.requests.platform_links import CreateLinkRequest, DeleteLinkRequest, ListLinksRequest
+from nextclip.values.requests.status import GetStatusRequest
 
 
 class LinkCalls(Calls):
@@ -28,7 +29,7 @@ class LinkCalls(Calls):
         `url` is that project's page, or the platform's own address to have a project made there: for
         `labels`, and in Label Studio with `boxes` or else a timeline. `ahead` tasks are kept waiting.
         """
-        from nextclip.operations.linking import check_link
+        from nextclip.operations.exchange.platform_links import check_link
         from nextclip.platforms.sync import PLATFORMS, chosen_labels
 
         names = (labels,) if isinstance(labels, str) else tuple(labels)

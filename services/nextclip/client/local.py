@@ -5,11 +5,11 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from nextclip.media.files import StrPath, content_id, split_urls
-from nextclip.model.calls import Request, Response
-from nextclip.model.progress import OnProgress
-from nextclip.model.values import AddReport
 from nextclip.operations.dispatch import perform
-from nextclip.operations.workspace import Workspace
+from nextclip.runtime.workspace import Workspace
+from nextclip.values.calls import Request, Response
+from nextclip.values.progress import OnProgress
+from nextclip.values.videos import AddReport
 
 
 class LocalBackend:
@@ -20,8 +20,8 @@ class LocalBackend:
         return perform(self._workspace, request)
 
     def add(self, paths: Sequence[StrPath], on_progress: OnProgress) -> AddReport:
-        from nextclip.operations.adding import add_paths
-        from nextclip.operations.server_sources import add_copies
+        from nextclip.indexing.additions import add_paths
+        from nextclip.indexing.server_sources import add_copies
 
         self._workspace.check_open()
         if split_urls(paths)[0] or self._workspace.settings.storage_url:  # other machines must read them

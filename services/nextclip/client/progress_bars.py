@@ -7,7 +7,7 @@ from collections.abc import Iterator
 import rich.console
 import rich.progress
 
-from nextclip.model.progress import OnProgress, Progress, watcher
+from nextclip.values.progress import OnProgress, Progress, watcher
 
 _PATIENCE_SECONDS = 1
 _LINE_SECONDS = 10  # between lines in a log, where a bar cannot be redrawn

@@ -15,13 +15,13 @@ from nextclip.api.contract import MESSAGE_LIMIT, METHODS, SERVICES
 from nextclip.api.messages import from_message, response_type, to_message
 from nextclip.api.statuses import from_failure
 from nextclip.media.files import StrPath, VideoFile, content_id, find_videos, skipped, split_urls
-from nextclip.model.calls import Request, Response
-from nextclip.model.errors import InvalidArgument, Unavailable, UnreadableVideo
-from nextclip.model.limits import LARGEST_UPLOAD
-from nextclip.model.progress import OnProgress, Progress
-from nextclip.model.requests import FindMissingRequest, UploadedFile
-from nextclip.model.values import AddReport, SkippedFile
 from nextclip.v1 import nextclip_pb2
+from nextclip.values.calls import Request, Response
+from nextclip.values.errors import InvalidArgument, Unavailable, UnreadableVideo
+from nextclip.values.limits import LARGEST_UPLOAD
+from nextclip.values.progress import OnProgress, Progress
+from nextclip.values.requests.uploads import FindMissingRequest, UploadedFile
+from nextclip.values.videos import AddReport, SkippedFile
 
 Item = TypeVar("Item")
 

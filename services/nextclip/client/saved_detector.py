@@ -11,10 +11,10 @@ from pathlib import Path
 
 from nextclip.client.exchange import read_whole
 from nextclip.media.files import StrPath, VideoFile, absolute, find_videos
-from nextclip.model.errors import InvalidArgument, NotFound, NotReady, UnreadableVideo, did_you_mean
-from nextclip.model.exchange import USEFUL_SCORE
-from nextclip.model.progress import OnProgress, Progress
-from nextclip.model.values import Detection
+from nextclip.values.detections import Detection
+from nextclip.values.errors import InvalidArgument, NotFound, NotReady, UnreadableVideo, did_you_mean
+from nextclip.values.exchange import USEFUL_SCORE
+from nextclip.values.progress import OnProgress, Progress
 
 _REPORT_SECONDS = 0.2
 
@@ -37,8 +37,8 @@ class Detector:
         from nextclip.client.progress_bars import progress_bars
         from nextclip.formats import detector_file
         from nextclip.media.appearance_model import full_name, load_model
-        from nextclip.model.settings import load_settings
-        from nextclip.store.streams import steps_stream
+        from nextclip.store.files.streams import steps_stream
+        from nextclip.values.settings import load_settings
 
         self._saved = detector_file.read(read_whole(path), str(path))
         self._workers = load_settings(workers=workers).workers

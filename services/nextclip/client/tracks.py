@@ -5,10 +5,17 @@ from collections.abc import Iterable, Mapping, Sequence
 from nextclip.client.backend import Backend
 from nextclip.client.calls import Calls, or_new, video_reference
 from nextclip.media.files import StrPath
-from nextclip.model import tracks
-from nextclip.model.errors import InvalidArgument, NotFound
-from nextclip.model.tracks import KeyFrame, TrackInfo, TrackPath
-from nextclip.model.values import Action, Box, frame_number, track_id
+from nextclip.values.errors import InvalidArgument, NotFound
+from nextclip.values.labels import Action, Box, frame_number, track_id
+from nextclip.values.requests.key_frames import (
+    CreateTrackRequest,
+    GetTrackRequest,
+    ListTracksRequest,
+    UpdateTrackRequest,
+    WithdrawTrackRequest,
+)
+from nextclip.values.requests.paths import GetTrackPathRequest, NextFrameRequest
+from nextclip.values.tracks import KeyFrame, TrackInfo, TrackPath
 
 GivenBox = Sequence[float] | None
 
@@ -41,7 +48,7 @@ class Track:
 
     def key_frames(self) -> dict[int, Box | None]:
         """Exactly as they were given, in order of frame."""
-        self.info = self._backend.call(tracks.GetTrackRequest(self.id)).track
+        self.info = self._backend.call(GetTrackRequest(self.id)).track
         return {key.frame: key.box for key in self.info.key_frames}
 
     def next_frame(self, force: bool = False) -> int | None:
@@ -49,7 +56,7 @@ class Track:
 
         `force` ignores the stopping rule.
         """
-        return self._backend.call(tracks.NextFrameRequest((self.id,), force)).frame
+        return self._backend.call(NextFrameRequest((self.id,), force)).frame
 
     def set_box(
         self, frame: int, box: GivenBox, *, annotator: str = "", request_id: str | None = None
@@ -80,19 +87,19 @@ class Track:
 
     def wrong_share(self) -> float:
         """The expected share of the track's frames that are wrong."""
-        return self._backend.call(tracks.NextFrameRequest((self.id,))).wrong_share
+        return self._backend.call(NextFrameRequest((self.id,))).wrong_share
 
     def withdraw(self, *, request_id: str | None = None) -> None:
         """Take the track back. It is no longer listed or exported; actions keep the boxes they have."""
-        self.info = self._backend.call(tracks.WithdrawTrackRequest(self.id, or_new(request_id))).track
+        self.info = self._backend.call(WithdrawTrackRequest(self.id, or_new(request_id))).track
 
     def _path(self) -> TrackPath:
-        return self._backend.call(tracks.GetTrackPathRequest(self.id))
+        return self._backend.call(GetTrackPathRequest(self.id))
 
     def _update(
         self, keys: tuple[KeyFrame, ...], removed: tuple[int, ...], annotator: str, request_id: str | None
     ) -> None:
-        request = tracks.UpdateTrackRequest(self.id, keys, removed, annotator, or_new(request_id))
+        request = UpdateTrackRequest(self.id, keys, removed, annotator, or_new(request_id))
         self.info = self._backend.call(request).track
 
 
@@ -110,7 +117,7 @@ class TrackCalls(Calls):
     ) -> Track:
         """Start a new track from `{frame: (x, y, w, h)}`, through the whole video or the span `frames`."""
         start, end = (None, None) if frames is None else map(frame_number, frames)
-        request = tracks.CreateTrackRequest(
+        request = CreateTrackRequest(
             video_reference(video),
             _key_frames(key_frames),
             label,
@@ -124,19 +131,19 @@ class TrackCalls(Calls):
 
     def tracks(self, label: str = "", video: StrPath = "") -> list[Track]:
         """The stored tracks, oldest first, ready to be continued."""
-        request = tracks.ListTracksRequest(label, video_reference(video))
+        request = ListTracksRequest(label, video_reference(video))
         return [Track(self._backend, info) for page in self._pages(request) for info in page.tracks]
 
     def get_track(self, track: int) -> Track:
         """By id, such as an `Action.track`."""
-        return Track(self._backend, self._backend.call(tracks.GetTrackRequest(track_id(track))).track)
+        return Track(self._backend, self._backend.call(GetTrackRequest(track_id(track))).track)
 
     def next_click(self, among: Iterable[Track], force: bool = False) -> tuple[Track, int] | None:
         """The track that gains most from one more box, and the frame. None once all are good enough."""
         by_id = {track.id: track for track in among}
         if not by_id:
             return None
-        click = self._backend.call(tracks.NextFrameRequest(tuple(by_id), force))
+        click = self._backend.call(NextFrameRequest(tuple(by_id), force))
         return None if click.track is None or click.frame is None else (by_id[click.track], click.frame)
 
     def action_boxes(self, action: Action) -> list[Box | None]:

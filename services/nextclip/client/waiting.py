@@ -8,21 +8,28 @@ from pathlib import Path
 
 from nextclip.client.backend import Backend
 from nextclip.media.files import StrPath
-from nextclip.model import exchange, requests, tracks
-from nextclip.model.calls import Request, Response
-from nextclip.model.progress import OnProgress
-from nextclip.model.values import AddReport
+from nextclip.values.calls import Request, Response
+from nextclip.values.progress import OnProgress
+from nextclip.values.requests.detections import DetectRequest
+from nextclip.values.requests.detector_files import SaveDetectorRequest
+from nextclip.values.requests.estimates import RefreshEstimatesRequest
+from nextclip.values.requests.exports import ExportRequest
+from nextclip.values.requests.imports import ImportRequest
+from nextclip.values.requests.paths import GetTrackPathRequest, NextFrameRequest
+from nextclip.values.requests.selection import SelectRequest
+from nextclip.values.requests.similar import SelectSimilarRequest
+from nextclip.values.videos import AddReport
 
 _DOING: dict[type, str] = {
-    requests.SelectRequest: "Ranking the clips",
-    requests.SelectSimilarRequest: "Comparing the clips",
-    requests.DetectRequest: "Searching",
-    requests.RefreshEstimatesRequest: "Estimating",
-    tracks.NextFrameRequest: "Tracking",
-    tracks.GetTrackPathRequest: "Tracking",
-    exchange.ImportRequest: "Importing",
-    exchange.ExportRequest: "Exporting",
-    exchange.SaveDetectorRequest: "Training",
+    SelectRequest: "Ranking the clips",
+    SelectSimilarRequest: "Comparing the clips",
+    DetectRequest: "Searching",
+    RefreshEstimatesRequest: "Estimating",
+    NextFrameRequest: "Tracking",
+    GetTrackPathRequest: "Tracking",
+    ImportRequest: "Importing",
+    ExportRequest: "Exporting",
+    SaveDetectorRequest: "Training",
 }
 
 

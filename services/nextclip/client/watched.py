@@ -4,10 +4,10 @@ from collections.abc import Sequence
 
 from nextclip.client.local import LocalBackend
 from nextclip.media.files import StrPath
-from nextclip.model.indexing import Indexing
-from nextclip.model.progress import OnProgress, Progress
-from nextclip.model.values import AddReport
-from nextclip.operations.workspace import Workspace
+from nextclip.runtime.workspace import Workspace
+from nextclip.values.indexing import Indexing
+from nextclip.values.progress import OnProgress, Progress
+from nextclip.values.videos import AddReport
 
 
 class WatchedBackend(LocalBackend):

@@ -12,14 +12,14 @@ from sqlalchemy import Connection
 from al_core.detector.learned import LearnedDetector
 from al_core.examples import Example, Features
 from al_core.selection.pool import InlineWorkers, Pool
-from nextclip.model.timeline import Timeline
-from nextclip.model.watching import Viewing
 from nextclip.scoring.blas import one_blas_thread
-from nextclip.store import annotations, stream_records, versions, videos
-from nextclip.store.pool_cache import PoolCache
+from nextclip.store.files.pool_cache import PoolCache
 from nextclip.store.project_folder import ProjectFolder
-from nextclip.store.stream_records import Held
-from nextclip.store.videos import ClipRow, VideoRow
+from nextclip.store.tables import annotations, stream_records, versions, videos
+from nextclip.store.tables.stream_records import Held
+from nextclip.store.tables.videos import ClipRow, VideoRow
+from nextclip.values.timeline import Timeline
+from nextclip.values.viewings import Viewing
 
 
 class _Lazy(Sequence[Features]):

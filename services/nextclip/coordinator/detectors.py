@@ -5,9 +5,9 @@ from dataclasses import replace
 
 from al_core.examples import Found
 from al_core.selection.quality import FEWEST_POSITIVES, Quality
-from nextclip.model.status import Estimate
-from nextclip.model.timeline import Timeline
-from nextclip.model.values import Detection
+from nextclip.values.detections import Detection
+from nextclip.values.status import Estimate
+from nextclip.values.timeline import Timeline
 
 
 def to_detections(

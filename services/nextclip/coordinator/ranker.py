@@ -16,12 +16,12 @@ from al_core.selection.strategies import load_strategy
 from nextclip.coordinator.catalogue import Catalogue, Catalogues
 from nextclip.coordinator.detectors import to_detections, to_estimate
 from nextclip.media.appearance_model import load_model
-from nextclip.model.limits import MOST_TASKS
-from nextclip.model.status import Estimate
 from nextclip.scoring.blas import one_blas_thread
-from nextclip.store import estimates, progress, rankings, versions
-from nextclip.store.database import Database
-from nextclip.store.rankings import RankedClip
+from nextclip.store.db.database import Database
+from nextclip.store.tables import estimates, progress, rankings, versions
+from nextclip.store.tables.rankings import RankedClip
+from nextclip.values.limits import MOST_TASKS
+from nextclip.values.status import Estimate
 
 _SUGGESTIONS = 3  # for each label
 _WORTH_SUGGESTING = 0.1  # but a clip's best candidate is always shown

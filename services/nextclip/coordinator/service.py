@@ -10,11 +10,11 @@ from typing import Protocol
 from sqlalchemy import Connection
 
 from nextclip.jobs.queue import JobQueue
-from nextclip.model import metrics
-from nextclip.model.errors import Unavailable
-from nextclip.model.jobs import Job, JobKind
-from nextclip.store import jobs, versions
-from nextclip.store.database import Database, Lock
+from nextclip.store.db.database import Database, Lock
+from nextclip.store.tables import jobs, versions
+from nextclip.values import metrics
+from nextclip.values.errors import Unavailable
+from nextclip.values.jobs import Job, JobKind
 
 _log = logging.getLogger(__name__)
 _FIRST_RETRY_SECONDS = 0.2
@@ -49,7 +49,7 @@ class Term:
             raise Abandoned
 
 
-class Lane(Protocol):
+class JobHandler(Protocol):
     """One kind of job. Each kind has a thread, so that indexing never holds up a ranking."""
 
     def unfinished(self, db: Connection) -> list[int]:
@@ -66,12 +66,12 @@ class Coordinator:
         project: str,
         database: Database,
         queue: JobQueue,
-        lanes: Mapping[JobKind, Lane],
+        handlers: Mapping[JobKind, JobHandler],
         on_done: Callable[[], None],
         poll_seconds: float,
     ) -> None:
         self._project, self._database, self._queue = project, database, queue
-        self._lanes, self._on_done, self._poll_seconds = lanes, on_done, poll_seconds
+        self._handlers, self._on_done, self._poll_seconds = handlers, on_done, poll_seconds
         self._stopping = threading.Event()
         self.leading = False
         self._thread = threading.Thread(target=self._stand_by, name="nextclip-coordinator", daemon=True)
@@ -102,7 +102,7 @@ class Coordinator:
         _log.info("Coordinating project %s in epoch %d.", self._project, term.epoch)
         threads = [
             threading.Thread(target=self._serve, args=[kind, term], name=f"nextclip-{kind}", daemon=True)
-            for kind in self._lanes
+            for kind in self._handlers
         ]
         for thread in threads:
             thread.start()
@@ -128,15 +128,17 @@ class Coordinator:
 
     def _reconcile(self, kind: JobKind) -> None:
         with self._database.read() as db:
-            wanted = [s for s in self._lanes[kind].unfinished(db) if jobs.cause_of_death(db, kind, s) is None]
+            wanted = [
+                s for s in self._handlers[kind].unfinished(db) if jobs.cause_of_death(db, kind, s) is None
+            ]
         for subject in wanted:
             self._queue.publish(Job(self._project, kind, subject))
 
     def _attempt(self, job: Job, term: Term) -> float | None:
         """Returns in how many seconds the job should come again, if it should."""
-        lane = self._lanes[job.kind]
+        handler = self._handlers[job.kind]
         with self._database.read() as db:
-            if job.subject not in lane.unfinished(db):
+            if job.subject not in handler.unfinished(db):
                 return None
         with self._database.write(durable=False) as db:
             attempt = jobs.begin_attempt(db, job.kind, job.subject)
@@ -144,7 +146,7 @@ class Coordinator:
             return None
         started, again_in, failure = time.monotonic(), None, None
         try:
-            lane.run(job.subject, term)
+            handler.run(job.subject, term)
             outcome = "done"
         except Abandoned:
             outcome, again_in = "abandoned", 0.0

@@ -13,8 +13,9 @@ from nextclip.formats.documents import Document, shaped
 from nextclip.formats.findings import NO_BOX, Findings, Spans
 from nextclip.formats.library import without_ending
 from nextclip.formats.sheets import Sheet
-from nextclip.model.errors import InvalidArgument
-from nextclip.model.values import Action, Detection
+from nextclip.values.detections import Detection
+from nextclip.values.errors import InvalidArgument
+from nextclip.values.labels import Action
 
 Finite = Annotated[float, Field(allow_inf_nan=False)]
 

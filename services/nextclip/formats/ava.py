@@ -10,7 +10,7 @@ from nextclip.formats.box_rows import headless_grid, is_number, required
 from nextclip.formats.documents import Document
 from nextclip.formats.findings import Findings
 from nextclip.formats.paths import covering
-from nextclip.model.values import Action, Box
+from nextclip.values.labels import Action, Box
 
 _ROW = "video, second, x1, y1, x2, y2, action"
 

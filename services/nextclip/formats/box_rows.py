@@ -9,10 +9,10 @@ from al_core.arrays import Bools, Floats, Ints
 from nextclip.formats.cells import Grid, first_row, read_grid
 from nextclip.formats.findings import Findings
 from nextclip.formats.paths import DIGITS, Path, Point
-from nextclip.model.errors import InvalidArgument
-from nextclip.model.exchange import MOST_IMPORTED_ROWS
-from nextclip.model.limits import check_count
-from nextclip.model.values import Box
+from nextclip.values.errors import InvalidArgument
+from nextclip.values.exchange import MOST_IMPORTED_ROWS
+from nextclip.values.labels import Box
+from nextclip.values.limits import check_count
 
 
 def is_number(cell: str) -> bool:

@@ -16,9 +16,9 @@ import pyarrow.compute as pc
 
 from al_core.arrays import Bools, Floats, Ints
 from nextclip.formats.documents import Place
-from nextclip.model.errors import InvalidArgument
-from nextclip.model.exchange import MOST_IMPORTED_ROWS
-from nextclip.model.limits import check_count
+from nextclip.values.errors import InvalidArgument
+from nextclip.values.exchange import MOST_IMPORTED_ROWS
+from nextclip.values.limits import check_count
 
 FORMULA = ("=", "+", "-", "@", "\t", "\r")
 """A spreadsheet runs a cell that starts with one of these."""

@@ -11,7 +11,7 @@ import numpy as np
 from nextclip.formats.documents import Document, parse_xml
 from nextclip.formats.findings import Findings
 from nextclip.formats.paths import Path, Point, from_corners, upright
-from nextclip.model.errors import InvalidArgument, OutsideVideo
+from nextclip.values.errors import InvalidArgument, OutsideVideo
 
 _OFF_THE_LINE = 1.0  # pixels; CVAT rounds what it interpolates to a hundredth
 

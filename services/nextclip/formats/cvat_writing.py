@@ -7,7 +7,8 @@ from nextclip.formats.cells import plain
 from nextclip.formats.library import without_ending
 from nextclip.formats.paths import DIGITS, Point
 from nextclip.formats.sheets import Sheet
-from nextclip.model.values import Action, Box, Detection
+from nextclip.values.detections import Detection
+from nextclip.values.labels import Action, Box
 
 _UNNAMED = "object"  # CVAT needs a label
 

@@ -10,9 +10,9 @@ import numpy as np
 
 from al_core.detector.learned import LearnedDetector
 from al_core.detector.stored import from_arrays, to_arrays
-from nextclip.model.errors import InvalidArgument, NotReady
-from nextclip.model.exchange import LARGEST_LABEL_FILE
-from nextclip.model.limits import check_count
+from nextclip.values.errors import InvalidArgument, NotReady
+from nextclip.values.exchange import LARGEST_LABEL_FILE
+from nextclip.values.limits import check_count
 
 _LAYOUT = 1
 

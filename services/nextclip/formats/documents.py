@@ -14,9 +14,9 @@ from xml.etree.ElementTree import Element, ParseError
 from defusedxml import DefusedXmlException, ElementTree
 from pydantic import TypeAdapter, ValidationError
 
-from nextclip.model.errors import InvalidArgument
-from nextclip.model.exchange import LARGEST_LABEL_FILE, MOST_ARCHIVED_FILES
-from nextclip.model.limits import check_count
+from nextclip.values.errors import InvalidArgument
+from nextclip.values.exchange import LARGEST_LABEL_FILE, MOST_ARCHIVED_FILES
+from nextclip.values.limits import check_count
 
 Shape = TypeVar("Shape")
 LABEL_ENDINGS = (".csv", ".tsv", ".parquet", ".json", ".xml", ".txt", ".ini")

@@ -8,9 +8,9 @@ import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.parquet as pq
 
-from nextclip.model.errors import InvalidArgument
-from nextclip.model.limits import LARGEST_MESSAGE
-from nextclip.model.requests import VideoEmbeddings
+from nextclip.values.errors import InvalidArgument
+from nextclip.values.limits import LARGEST_MESSAGE
+from nextclip.values.requests.embeddings import VideoEmbeddings
 
 
 def read_embeddings(path: Path) -> tuple[int, list[VideoEmbeddings]]:

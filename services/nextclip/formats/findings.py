@@ -14,10 +14,10 @@ from al_core.arrays import Bools, Floats, Ints
 from nextclip.formats.documents import Document, Place
 from nextclip.formats.library import Footage, Library
 from nextclip.formats.paths import Path
-from nextclip.model.errors import InvalidArgument, NextclipError, NotFound, OutsideVideo
-from nextclip.model.exchange import ImportOptions
-from nextclip.model.limits import check_label, lies_outside
-from nextclip.model.values import Action, Box
+from nextclip.values.errors import InvalidArgument, NextclipError, NotFound, OutsideVideo
+from nextclip.values.exchange import ImportOptions
+from nextclip.values.labels import Action, Box
+from nextclip.values.limits import check_label, lies_outside
 
 NO_BOX = (math.nan,) * 4
 _LATE_SECONDS = 1.0  # times are rounded, and other tools measure a video's length otherwise

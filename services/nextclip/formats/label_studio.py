@@ -23,7 +23,7 @@ from nextclip.formats.label_studio_results import (
 )
 from nextclip.formats.library import without_ending
 from nextclip.formats.sheets import Sheet
-from nextclip.model.errors import InvalidArgument, NextclipError, OutsideVideo
+from nextclip.values.errors import InvalidArgument, NextclipError, OutsideVideo
 
 
 class Given(TypedDict):

@@ -16,8 +16,9 @@ from nextclip.formats.documents import parse_xml, shaped
 from nextclip.formats.library import Footage
 from nextclip.formats.paths import Path, Point, from_corners, upright
 from nextclip.media.previews import proxy_times
-from nextclip.model.errors import InvalidArgument, OutsideVideo
-from nextclip.model.values import Action, Box, Detection
+from nextclip.values.detections import Detection
+from nextclip.values.errors import InvalidArgument, OutsideVideo
+from nextclip.values.labels import Action, Box
 
 DEFAULT_RATE = 24.0
 _SEEK = 0.002  # tick n shows the picture this long after (n - 1) / rate

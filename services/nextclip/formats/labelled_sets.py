@@ -12,8 +12,8 @@ from nextclip.formats.box_rows import required
 from nextclip.formats.cells import Grid, first_row, read_grid
 from nextclip.formats.documents import Document
 from nextclip.formats.findings import check_boxes
-from nextclip.model.errors import InvalidArgument, NextclipError, NotFound
-from nextclip.model.values import Action, Box
+from nextclip.values.errors import InvalidArgument, NextclipError, NotFound
+from nextclip.values.labels import Action, Box
 
 TRACK_COLUMNS = ("track", "frame", "x", "y", "w", "h")
 

@@ -12,9 +12,9 @@ import numpy as np
 
 from al_core.arrays import Floats, Ints
 from nextclip.media.files import VIDEO_ENDINGS
-from nextclip.model.errors import InvalidArgument
-from nextclip.model.timeline import Timeline
-from nextclip.store.videos import VideoRow
+from nextclip.store.tables.videos import VideoRow
+from nextclip.values.errors import InvalidArgument
+from nextclip.values.timeline import Timeline
 
 _UPLOADED = re.compile(r"(?:^|/)upload/\d+/[0-9a-f]{8}-([^/]+)$")  # Label Studio's copy of a file
 

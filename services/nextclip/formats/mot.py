@@ -11,7 +11,7 @@ from nextclip.formats.findings import Findings
 from nextclip.formats.library import without_ending
 from nextclip.formats.paths import DIGITS
 from nextclip.formats.sheets import Sheet
-from nextclip.model.values import Box
+from nextclip.values.labels import Box
 
 _CLASSES = """pedestrian, person on vehicle, car, bicycle, motorbike, non motorized vehicle, static person, \
 distractor, occluder, occluder on the ground, occluder full, reflection, crowd""".split(", ")  # noqa: SIM905

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from nextclip.model.values import Action, Box
+from nextclip.values.labels import Action, Box
 
 DIGITS = 9  # of a pixel: enough to keep any drawn box, and few enough to drop the error of changing units
 

@@ -20,7 +20,7 @@ from nextclip.formats.documents import Document
 from nextclip.formats.findings import Findings
 from nextclip.formats.library import without_ending
 from nextclip.formats.sheets import Sheet
-from nextclip.model.errors import InvalidArgument
+from nextclip.values.errors import InvalidArgument
 
 READERS: dict[str, Callable[[Document, Findings], None]] = {
     "csv": table_reading.read_csv,

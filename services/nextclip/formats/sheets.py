@@ -6,8 +6,9 @@ from functools import cached_property
 
 from nextclip.formats.library import Footage
 from nextclip.formats.paths import Point
-from nextclip.model.values import Box, Detection
-from nextclip.model.watching import Viewing
+from nextclip.values.detections import Detection
+from nextclip.values.labels import Box
+from nextclip.values.viewings import Viewing
 
 
 @dataclass

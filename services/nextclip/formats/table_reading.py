@@ -13,10 +13,10 @@ from nextclip.formats.cells import FORMULA, Grid, first_row, read_grid
 from nextclip.formats.documents import Document
 from nextclip.formats.findings import Findings, Spans, check_boxes
 from nextclip.formats.paths import Path, Point
-from nextclip.model.errors import InvalidArgument
-from nextclip.model.exchange import LARGEST_LABEL_FILE, MOST_IMPORTED_ROWS
-from nextclip.model.limits import check_count
-from nextclip.model.values import Box
+from nextclip.values.errors import InvalidArgument
+from nextclip.values.exchange import LARGEST_LABEL_FILE, MOST_IMPORTED_ROWS
+from nextclip.values.labels import Box
+from nextclip.values.limits import check_count
 
 _SECONDS = ("seconds", "second", "secs", "sec", "s", "time", "mmss", "hhmmss")
 _ENDS = {"start": ("start", "begin", "from"), "end": ("end", "stop", "to")}

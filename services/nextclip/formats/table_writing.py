@@ -9,7 +9,7 @@ import pyarrow.parquet as pq
 
 from nextclip.formats.cells import FORMULA, plain
 from nextclip.formats.sheets import Sheet
-from nextclip.model.values import Detection
+from nextclip.values.detections import Detection
 
 _SCHEMA = pa.schema(
     [(name, pa.string()) for name in ("video", "label")]

@@ -8,7 +8,7 @@ from nextclip.formats.box_rows import add_objects, headless_grid, is_number, req
 from nextclip.formats.documents import Document
 from nextclip.formats.findings import Findings
 from nextclip.formats.sheets import Sheet
-from nextclip.model.values import Box
+from nextclip.values.labels import Box
 
 _ROW = 'id x1 y1 x2 y2 frame lost occluded generated "label"'
 

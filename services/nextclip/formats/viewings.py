@@ -7,9 +7,9 @@ import numpy as np
 
 from al_core.arrays import Ints
 from nextclip.formats.findings import Findings, Spans, label_key
-from nextclip.model.errors import InvalidArgument
-from nextclip.model.limits import MOST_ACTIONS, check_count
-from nextclip.store.imports import Encoded, encode
+from nextclip.store.tables.imports import Encoded, encode
+from nextclip.values.errors import InvalidArgument
+from nextclip.values.limits import MOST_ACTIONS, check_count
 
 
 def spellings(findings: Findings, known: Collection[str]) -> list[str]:

@@ -14,8 +14,8 @@ from nats.js import JetStreamContext
 from nats.js.api import ConsumerConfig, RetentionPolicy
 from nats.js.errors import NotFoundError
 
-from nextclip.model.errors import Unavailable
-from nextclip.model.jobs import Job, JobKind
+from nextclip.values.errors import Unavailable
+from nextclip.values.jobs import Job, JobKind
 
 Result = TypeVar("Result")
 

@@ -4,7 +4,7 @@ import threading
 import time
 from typing import Protocol
 
-from nextclip.model.jobs import Job, JobKind
+from nextclip.values.jobs import Job, JobKind
 
 
 class JobQueue(Protocol):

@@ -5,10 +5,10 @@ import threading
 from collections.abc import Callable
 
 from nextclip.jobs.queue import JobQueue
-from nextclip.model.errors import Unavailable
-from nextclip.model.jobs import Job
-from nextclip.store import jobs
-from nextclip.store.database import Database
+from nextclip.store.db.database import Database
+from nextclip.store.tables import jobs
+from nextclip.values.errors import Unavailable
+from nextclip.values.jobs import Job
 
 _log = logging.getLogger(__name__)
 

@@ -18,7 +18,7 @@ from nextclip.media.decoding import Frame, frames
 from nextclip.media.scaling import Scaler
 from nextclip.media.shots import ClipCutter
 from nextclip.media.step_sampling import StepSampler
-from nextclip.model.timeline import Timeline
+from nextclip.values.timeline import Timeline
 
 _BATCH_FRAMES = 300
 

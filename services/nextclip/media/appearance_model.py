@@ -13,8 +13,8 @@ import numpy as np
 from safetensors import SafetensorError, safe_open
 
 from al_core.arrays import Floats
-from nextclip.model.errors import NotReady
-from nextclip.model.progress import OnProgress, Progress
+from nextclip.values.errors import NotReady
+from nextclip.values.progress import OnProgress, Progress
 
 if TYPE_CHECKING:
     from al_core.features.steps import Embedder

@@ -12,7 +12,7 @@ from av.stream import Disposition
 from av.video.stream import VideoStream
 
 from nextclip.media.scaling import Orientation
-from nextclip.model.errors import UnreadableVideo
+from nextclip.values.errors import UnreadableVideo
 
 MOST_FRAMES = 5_000_000
 MOST_PIXELS = 8192 * 8192

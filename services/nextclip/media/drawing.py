@@ -10,7 +10,8 @@ import cv2
 from al_core.arrays import Bytes
 from nextclip.media.decoding import frames
 from nextclip.media.scaling import Scaler
-from nextclip.model.values import Box, Detection
+from nextclip.values.detections import Detection
+from nextclip.values.labels import Box
 
 _COLOURS = [(255, 196, 0), (0, 200, 255), (255, 96, 160), (96, 230, 120), (200, 150, 255), (255, 140, 70)]
 _TIME_BASE = Fraction(1, 90_000)

@@ -7,8 +7,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from nextclip.model.errors import UnreadableVideo
-from nextclip.model.values import SkippedFile
+from nextclip.values.errors import UnreadableVideo
+from nextclip.values.videos import SkippedFile
 
 StrPath = str | os.PathLike[str]
 

@@ -15,7 +15,7 @@ import numpy as np
 from al_core.arrays import Bytes, read_only
 from nextclip.media.decoding import frames, open_video
 from nextclip.media.scaling import Orientation, Scaler
-from nextclip.model.errors import UnreadableVideo
+from nextclip.values.errors import UnreadableVideo
 
 _MOST_REORDERING = 32  # no codec holds back more frames; a larger jump means that timestamps start again
 _CURSORS = 3

@@ -9,7 +9,7 @@ import cv2
 import numpy as np
 
 from al_core.arrays import Bytes
-from nextclip.model.values import Action
+from nextclip.values.labels import Action
 
 LABEL = "bounce"
 WIDTH, HEIGHT = 320, 240

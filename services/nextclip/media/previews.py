@@ -9,7 +9,7 @@ import numpy as np
 from av.video.reformatter import VideoReformatter
 
 from nextclip.media.frame_reader import FrameReader, PictureCache
-from nextclip.model.timeline import Timeline
+from nextclip.values.timeline import Timeline
 
 STILLS = 16
 """In a strip, side by side."""

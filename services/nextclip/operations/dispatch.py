@@ -1,19 +1,22 @@
-"""Answers a request. Its handler is imported on first use, so that light calls start fast."""
+"""Answers a request. Its handler's module is imported on first use, so that light calls start fast."""
 
 import functools
-import pkgutil
-from collections.abc import Callable
-from typing import cast
+import importlib
+from pathlib import Path
 
-from nextclip.model.calls import Request, Response
-from nextclip.operations.workspace import Workspace
+from nextclip.runtime.workspace import Workspace
+from nextclip.values.calls import Request, Response
 
 
 @functools.cache
-def _handler(name: str) -> Callable[..., object]:
-    return cast(Callable[..., object], pkgutil.resolve_name(f"nextclip.operations.{name}"))
+def load_handlers(requests_module: str) -> None:
+    """Import the module of `nextclip.operations` that has the same name, which registers its handlers."""
+    subject = requests_module.rpartition(".")[2]
+    (file,) = Path(__file__).parent.glob(f"*/{subject}.py")
+    importlib.import_module(f"{__package__}.{file.parent.name}.{subject}")
 
 
 def perform(workspace: Workspace, request: Request[Response]) -> Response:
     workspace.check_open()
-    return cast(Response, _handler(request.handler)(workspace, request))
+    load_handlers(request.__module__)
+    return request.answer(workspace)

@@ -22,18 +22,18 @@ from nextclip.formats.documents import shaped
 from nextclip.formats.label_studio import OWN
 from nextclip.formats.label_studio_results import Config, Json, prediction
 from nextclip.formats.library import Library
-from nextclip.model.errors import InvalidArgument, NextclipError, NotFound, NotReady
-from nextclip.model.exchange import USEFUL_SCORE
-from nextclip.model.limits import LARGEST_MESSAGE, check_count
-from nextclip.model.requests import DetectRequest
-from nextclip.model.values import Detection
 from nextclip.operations.dispatch import perform
-from nextclip.operations.exporting import sheet_of
-from nextclip.operations.importing import library_of
-from nextclip.operations.projects import Projects
-from nextclip.operations.workspace import Workspace
+from nextclip.operations.exchange.exports import sheet_of
+from nextclip.operations.exchange.imports import library_of
 from nextclip.platforms.label_studio import MODEL, ticks_of
-from nextclip.store import links, versions
+from nextclip.runtime.projects import Projects
+from nextclip.runtime.workspace import Workspace
+from nextclip.store.tables import links, versions
+from nextclip.values.detections import Detection
+from nextclip.values.errors import InvalidArgument, NextclipError, NotFound, NotReady
+from nextclip.values.exchange import USEFUL_SCORE
+from nextclip.values.limits import LARGEST_MESSAGE, check_count
+from nextclip.values.requests.detections import DetectRequest
 
 PREFIX = "/label-studio"
 _log = logging.getLogger(__name__)

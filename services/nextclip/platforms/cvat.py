@@ -15,9 +15,9 @@ from nextclip.formats.cvat_writing import still_path
 from nextclip.formats.label_studio_results import Json
 from nextclip.formats.library import Library
 from nextclip.formats.sheets import Sheet
-from nextclip.model.errors import InvalidArgument, NotFound, Unavailable
-from nextclip.model.values import Action
 from nextclip.platforms.platform import GONE, TIMEOUT_SECONDS, Answer, Api, Listed
+from nextclip.values.errors import InvalidArgument, NotFound, Unavailable
+from nextclip.values.labels import Action
 
 PAGE = 100
 _NAME = re.compile(r"nextclip (task-\w+)")

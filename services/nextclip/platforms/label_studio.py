@@ -13,9 +13,9 @@ from nextclip.formats.label_studio import Given, Own, deciding, video_named
 from nextclip.formats.label_studio_results import Config, Json, Ticks, prediction, read_regions, with_boxes
 from nextclip.formats.library import Library, path_in
 from nextclip.formats.sheets import Sheet
-from nextclip.model.errors import InvalidArgument, NotFound, Unavailable
-from nextclip.model.values import Action
 from nextclip.platforms.platform import GONE, Answer, Api, Listed
+from nextclip.values.errors import InvalidArgument, NotFound, Unavailable
+from nextclip.values.labels import Action
 
 MODEL = "nextclip"
 """The back end's title, and the model version of the suggestions that go out with a task."""

@@ -9,9 +9,9 @@ import httpx
 
 from nextclip.formats.library import Footage, Library
 from nextclip.formats.sheets import Sheet
-from nextclip.model.errors import InvalidArgument, NotFound, Unavailable
-from nextclip.model.values import Action
-from nextclip.store.links import State
+from nextclip.store.tables.links import State
+from nextclip.values.errors import InvalidArgument, NotFound, Unavailable
+from nextclip.values.labels import Action
 
 TIMEOUT_SECONDS = 60.0
 

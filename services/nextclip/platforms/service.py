@@ -9,14 +9,14 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from urllib.parse import quote, urlsplit
 
-from nextclip.model.errors import NextclipError
-from nextclip.operations.projects import Projects
-from nextclip.operations.workspace import Workspace
 from nextclip.platforms.back_end import PREFIX, make_router
 from nextclip.platforms.label_studio import MODEL, LabelStudio
 from nextclip.platforms.sync import sync
-from nextclip.store import links
-from nextclip.store.links import StoredLink
+from nextclip.runtime.projects import Projects
+from nextclip.runtime.workspace import Workspace
+from nextclip.store.tables import links
+from nextclip.store.tables.links import StoredLink
+from nextclip.values.errors import NextclipError
 
 _log = logging.getLogger(__name__)
 POLL_SECONDS = 15.0

@@ -18,7 +18,16 @@ from sqlalchemy import Connection
 from nextclip.formats.library import Library
 from nextclip.formats.sheets import Sheet
 from nextclip.media.previews import write_proxy
-from nextclip.model.errors import (
+from nextclip.operations.dispatch import perform
+from nextclip.operations.exchange.exports import sheet_of
+from nextclip.operations.exchange.imports import library_of
+from nextclip.platforms.cvat import Cvat
+from nextclip.platforms.label_studio import LabelStudio
+from nextclip.platforms.platform import Answer, Platform
+from nextclip.runtime.workspace import Workspace
+from nextclip.store.tables import annotations, imports, links, rankings, tasks, versions
+from nextclip.store.tables.links import LinkedTask, StoredLink
+from nextclip.values.errors import (
     InvalidArgument,
     NextclipError,
     NotReady,
@@ -26,18 +35,9 @@ from nextclip.model.errors import (
     UnreadableVideo,
     did_you_mean,
 )
-from nextclip.model.limits import MOST_ACTIONS, check_count, check_label, check_name
-from nextclip.model.requests import SelectRequest
-from nextclip.model.watching import Viewing
-from nextclip.operations.dispatch import perform
-from nextclip.operations.exporting import sheet_of
-from nextclip.operations.importing import library_of
-from nextclip.operations.workspace import Workspace
-from nextclip.platforms.cvat import Cvat
-from nextclip.platforms.label_studio import LabelStudio
-from nextclip.platforms.platform import Answer, Platform
-from nextclip.store import annotations, imports, links, rankings, tasks, versions
-from nextclip.store.links import LinkedTask, StoredLink
+from nextclip.values.limits import MOST_ACTIONS, check_count, check_label, check_name
+from nextclip.values.requests.selection import SelectRequest
+from nextclip.values.viewings import Viewing
 
 _log = logging.getLogger(__name__)
 PLATFORMS: dict[str, Callable[[str, str, int], LabelStudio | Cvat]] = {

@@ -8,9 +8,9 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import Any
 
-from nextclip.model.errors import Unavailable
 from nextclip.scoring.compute import CHECK_SECONDS, Calls, Check, Compute
 from nextclip.scoring.ray_session import RaySession
+from nextclip.values.errors import Unavailable
 
 _log = logging.getLogger(__name__)
 _MOST_CALLS = 64  # in one task, so that abandoned work ends soon

@@ -4,12 +4,12 @@ import re
 import tempfile
 from pathlib import Path
 
-from nextclip.model.errors import InvalidArgument, NotFound
-from nextclip.model.settings import DEFAULT_PROJECT, Settings
-from nextclip.store.database import Database
-from nextclip.store.postgres import Postgres, PostgresServer
+from nextclip.store.db.database import Database
+from nextclip.store.db.postgres import Postgres, PostgresServer
+from nextclip.store.db.sqlite import Sqlite
 from nextclip.store.project_folder import ProjectFolder
-from nextclip.store.sqlite import Sqlite
+from nextclip.values.errors import InvalidArgument, NotFound
+from nextclip.values.settings import DEFAULT_PROJECT, Settings
 
 _DATABASE_FILE = "nextclip.db"
 

@@ -5,14 +5,14 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from nextclip.model.errors import NotReady
-from nextclip.store import sources
-from nextclip.store.database import Database
+from nextclip.store.db.database import Database
+from nextclip.store.tables import sources
+from nextclip.values.errors import NotReady
 
 if TYPE_CHECKING:  # these import Arrow, which is slow, so each is loaded on first use
-    from nextclip.store.storage import Storage
-    from nextclip.store.streams import Streams
-    from nextclip.store.uploads import Uploads
+    from nextclip.store.files.storage import Storage
+    from nextclip.store.files.streams import Streams
+    from nextclip.store.files.uploads import Uploads
 
 
 @dataclass
@@ -26,20 +26,20 @@ class ProjectFolder:
 
     @cached_property
     def storage(self) -> "Storage":
-        from nextclip.store.storage import Storage
+        from nextclip.store.files.storage import Storage
 
         return Storage(self.location)
 
     @cached_property
     def streams(self) -> "Streams":
-        from nextclip.store.feature_files import FeatureFiles
-        from nextclip.store.streams import Streams
+        from nextclip.store.files.feature_files import FeatureFiles
+        from nextclip.store.files.streams import Streams
 
         return Streams(FeatureFiles(self.storage))
 
     @cached_property
     def uploads(self) -> "Uploads":
-        from nextclip.store.uploads import Uploads
+        from nextclip.store.files.uploads import Uploads
 
         return Uploads(self.storage)
 

@@ -8,11 +8,11 @@ from urllib.parse import quote, unquote
 from fastapi import APIRouter, Depends, Request, Response
 from pydantic import BaseModel
 
-from nextclip.model.calls import Role
-from nextclip.model.errors import LimitExceeded, Unavailable
-from nextclip.model.settings import DEFAULT_PROJECT
-from nextclip.operations.projects import Projects
-from nextclip.operations.workspace import Workspace
+from nextclip.runtime.projects import Projects
+from nextclip.runtime.workspace import Workspace
+from nextclip.values.calls import Role
+from nextclip.values.errors import LimitExceeded, Unavailable
+from nextclip.values.settings import DEFAULT_PROJECT
 
 router = APIRouter()
 

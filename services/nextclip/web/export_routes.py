@@ -5,9 +5,10 @@ from collections.abc import Sequence
 
 from fastapi import APIRouter, Request, Response
 
-from nextclip.model.exchange import ExportRequest, SaveDetectorRequest
 from nextclip.operations.dispatch import perform
-from nextclip.operations.exporting import write_file
+from nextclip.operations.exchange.exports import write_file
+from nextclip.values.requests.detector_files import SaveDetectorRequest
+from nextclip.values.requests.exports import ExportRequest
 from nextclip.web.access import Admitted, admit
 
 router = APIRouter()

@@ -5,7 +5,7 @@ from fastapi.exceptions import RequestValidationError
 from fastapi.responses import JSONResponse
 from starlette.exceptions import HTTPException
 
-from nextclip.model.errors import InvalidArgument, NextclipError
+from nextclip.values.errors import InvalidArgument, NextclipError
 
 _HTTP_STATUS = {
     "INVALID_ARGUMENT": 400,

@@ -8,9 +8,9 @@ from urllib.parse import urlsplit
 from starlette.datastructures import Headers, MutableHeaders
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from nextclip.model.errors import LimitExceeded, PermissionDenied
-from nextclip.model.limits import LARGEST_MESSAGE
-from nextclip.operations.projects import Projects
+from nextclip.runtime.projects import Projects
+from nextclip.values.errors import LimitExceeded, PermissionDenied
+from nextclip.values.limits import LARGEST_MESSAGE
 from nextclip.web.failures import to_response
 
 _OWN_PASSWORD = "/label-studio/"  # often called from a container, by a name that only it knows

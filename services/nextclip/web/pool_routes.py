@@ -5,12 +5,12 @@ from typing import Annotated, Literal
 
 from fastapi import APIRouter, Query, Request, Response
 
-from nextclip.model.indexing import Indexing
-from nextclip.model.limits import LARGEST_PAGE
-from nextclip.model.requests import GetStatusRequest
-from nextclip.model.status import Status
-from nextclip.operations import browsing
 from nextclip.operations.dispatch import perform
+from nextclip.operations.labels import pool_clips
+from nextclip.values.indexing import Indexing
+from nextclip.values.limits import LARGEST_PAGE
+from nextclip.values.requests.status import GetStatusRequest
+from nextclip.values.status import Status
 from nextclip.web.access import Admitted
 
 router = APIRouter()
@@ -33,18 +33,18 @@ def status(request: Request, workspace: Admitted) -> Overview:
 @router.get("/clips")
 def clips(
     workspace: Admitted, name: str = "", like: Count | None = None, offset: Count = 0, limit: Count = 100
-) -> browsing.Clips:
+) -> pool_clips.Clips:
     if like is not None:
-        return browsing.list_similar(workspace, like, offset, limit)
-    return browsing.list_clips(workspace, name, offset, min(limit, LARGEST_PAGE))
+        return pool_clips.list_similar(workspace, like, offset, limit)
+    return pool_clips.list_clips(workspace, name, offset, min(limit, LARGEST_PAGE))
 
 
 @router.get("/clip")
-def clip(workspace: Admitted, video: str, frame: int = 0) -> browsing.Clip:
-    return browsing.clip_at(workspace, video, frame)
+def clip(workspace: Admitted, video: str, frame: int = 0) -> pool_clips.Clip:
+    return pool_clips.clip_at(workspace, video, frame)
 
 
 @router.get("/preview.{kind}")
 def preview(workspace: Admitted, kind: Literal["mp4", "jpg"], video: str, start: int, end: int) -> Response:
-    content = browsing.preview(workspace, kind, video, start, end)
+    content = pool_clips.preview(workspace, kind, video, start, end)
     return Response(content, 200, {"Cache-Control": "private, max-age=3600"}, _MEDIA_TYPES[kind])

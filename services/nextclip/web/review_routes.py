@@ -5,13 +5,15 @@ from typing import Annotated
 
 from fastapi import APIRouter, Depends, Query
 
-from nextclip.model.limits import LARGEST_PAGE, MOST_LABELS, MOST_TASKS
-from nextclip.model.requests import RefreshEstimatesRequest
-from nextclip.operations import browsing, reviewing
 from nextclip.operations.dispatch import perform
-from nextclip.operations.insight import score_curve
-from nextclip.operations.vote_space import VoteSpace, vote_space
-from nextclip.store.history import HistoryFilter
+from nextclip.operations.labels import answer_history, pool_clips
+from nextclip.operations.results.effort import Effort, effort
+from nextclip.operations.results.finds import Find, list_finds
+from nextclip.operations.results.scores import score_curve
+from nextclip.operations.results.vote_space import VoteSpace, vote_space
+from nextclip.store.tables.history import HistoryFilter
+from nextclip.values.limits import LARGEST_PAGE, MOST_LABELS, MOST_TASKS
+from nextclip.values.requests.estimates import RefreshEstimatesRequest
 from nextclip.web.access import Admitted
 from nextclip.web.pool_routes import Count
 
@@ -31,15 +33,15 @@ def history(
     wanted: Annotated[HistoryFilter, Depends()],
     before: Count = 2**31 - 1,
     limit: Count = 50,
-) -> reviewing.History:
-    return reviewing.list_history(workspace, wanted, before, min(limit, LARGEST_PAGE))
+) -> answer_history.History:
+    return answer_history.list_history(workspace, wanted, before, min(limit, LARGEST_PAGE))
 
 
 @router.get("/finds")
 def finds(
     workspace: Admitted, label: str, count: Annotated[int, Query(ge=1, le=MOST_TASKS)] = 24
-) -> list[reviewing.Find]:
-    return reviewing.list_finds(workspace, label, count)
+) -> list[Find]:
+    return list_finds(workspace, label, count)
 
 
 @router.post("/refresh-estimates", status_code=204)
@@ -48,8 +50,8 @@ def refresh_estimates(workspace: Admitted) -> None:
 
 
 @router.get("/effort")
-def effort(workspace: Admitted, label: str) -> reviewing.Effort:
-    return reviewing.effort(workspace, label)
+def label_effort(workspace: Admitted, label: str) -> Effort:
+    return effort(workspace, label)
 
 
 @router.get("/votes")
@@ -57,7 +59,7 @@ def votes(
     workspace: Admitted, video: str, frame: int, label: Annotated[list[str], Query(max_length=MOST_LABELS)]
 ) -> list[Curve]:
     """For those of the labels that have a detector."""
-    clip = browsing.clip_at(workspace, video, frame)
+    clip = pool_clips.clip_at(workspace, video, frame)
     return [
         Curve(name, [round(score, 3) for score in scores.tolist()])
         for name in label

@@ -11,9 +11,9 @@ from fastapi import APIRouter, FastAPI
 from fastapi.responses import FileResponse
 from fastapi.staticfiles import StaticFiles
 
-from nextclip.model.errors import Unavailable
-from nextclip.model.indexing import Indexing
-from nextclip.operations.projects import Projects
+from nextclip.runtime.projects import Projects
+from nextclip.values.errors import Unavailable
+from nextclip.values.indexing import Indexing
 from nextclip.web import access, export_routes, label_routes, pool_routes, review_routes, track_routes
 from nextclip.web.failures import explain_failures
 from nextclip.web.guard import Guard

@@ -5,9 +5,18 @@ from dataclasses import dataclass
 from fastapi import APIRouter
 from pydantic import BaseModel
 
-from nextclip.model import tracks
-from nextclip.model.values import Box
 from nextclip.operations.dispatch import perform
+from nextclip.values import tracks
+from nextclip.values.labels import Box
+from nextclip.values.requests.key_frames import (
+    CreateTrackRequest,
+    GetTrackRequest,
+    ListTracksRequest,
+    TrackPage,
+    UpdateTrackRequest,
+    WithdrawTrackRequest,
+)
+from nextclip.values.requests.paths import GetTrackPathRequest, NextFrameRequest
 from nextclip.web.access import Admitted
 
 router = APIRouter()
@@ -55,19 +64,19 @@ class Followed:
 
 
 @router.get("/tracks")
-def list_tracks(workspace: Admitted, video: str = "", page_token: str = "") -> tracks.TrackPage:
-    return perform(workspace, tracks.ListTracksRequest(video=video, page_token=page_token))
+def list_tracks(workspace: Admitted, video: str = "", page_token: str = "") -> TrackPage:
+    return perform(workspace, ListTracksRequest(video=video, page_token=page_token))
 
 
 @router.get("/track")
 def get_track(workspace: Admitted, track: int) -> tracks.TrackInfo:
-    return perform(workspace, tracks.GetTrackRequest(track)).track
+    return perform(workspace, GetTrackRequest(track)).track
 
 
 @router.get("/track/path")
 def follow(workspace: Admitted, track: int) -> Followed:
-    path = perform(workspace, tracks.GetTrackPathRequest(track))
-    return Followed(path, perform(workspace, tracks.NextFrameRequest((track,), force=True)).frame)
+    path = perform(workspace, GetTrackPathRequest(track))
+    return Followed(path, perform(workspace, NextFrameRequest((track,), force=True)).frame)
 
 
 @router.post("/track/warm-up", status_code=204)
@@ -80,15 +89,13 @@ def warm_up(_: Admitted) -> None:
 
 @router.post("/track/create")
 def create(workspace: Admitted, new: NewTrack) -> tracks.TrackInfo:
-    request = tracks.CreateTrackRequest(
-        key_frames=new.as_key_frames(), **new.model_dump(exclude={"key_frames"})
-    )
+    request = CreateTrackRequest(key_frames=new.as_key_frames(), **new.model_dump(exclude={"key_frames"}))
     return perform(workspace, request).track
 
 
 @router.post("/track/update")
 def update(workspace: Admitted, change: TrackChange) -> tracks.TrackInfo:
-    request = tracks.UpdateTrackRequest(
+    request = UpdateTrackRequest(
         key_frames=change.as_key_frames(), **change.model_dump(exclude={"key_frames"})
     )
     return perform(workspace, request).track
@@ -96,4 +103,4 @@ def update(workspace: Admitted, change: TrackChange) -> tracks.TrackInfo:
 
 @router.post("/track/withdraw")
 def withdraw(workspace: Admitted, given: OfTrack) -> tracks.TrackInfo:
-    return perform(workspace, tracks.WithdrawTrackRequest(given.track, given.request_id)).track
+    return perform(workspace, WithdrawTrackRequest(given.track, given.request_id)).track

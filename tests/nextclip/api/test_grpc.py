@@ -16,9 +16,9 @@ from grpc_status import rpc_status
 import nextclip
 from nextclip.api.contract import METHODS
 from nextclip.api.server import GrpcServer
-from nextclip.model.settings import load_settings
-from nextclip.operations.adding import add_paths
-from nextclip.operations.projects import Projects
+from nextclip.indexing.additions import add_paths
+from nextclip.runtime.projects import Projects
+from nextclip.values.settings import load_settings
 from tests.support.serving import grpc_server
 
 ROOT = Path(__file__).resolve().parents[3]

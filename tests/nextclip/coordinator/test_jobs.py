@@ -9,9 +9,9 @@ import pytest
 
 import nextclip
 from al_core.selection.at_random import at_random
-from nextclip.model.settings import load_settings
-from nextclip.operations.workspace import Workspace
-from nextclip.store import jobs, versions
+from nextclip.runtime.workspace import Workspace
+from nextclip.store.tables import jobs, versions
+from nextclip.values.settings import load_settings
 from tests.support.serving import wait_until
 
 

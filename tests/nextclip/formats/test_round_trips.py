@@ -10,7 +10,7 @@ import pytest
 
 import nextclip
 from nextclip import Action
-from nextclip.model import exchange
+from nextclip.values import exchange
 from tests.support.exchange import labels_of, tracks_of
 from tests.support.processes import program
 
@@ -162,7 +162,7 @@ def test_silence_is_a_negative_only_when_asked_and_overrules_nothing(local, save
 
 def test_a_file_too_large_for_a_message_travels_in_parts(project, save, monkeypatch):
     monkeypatch.setattr(exchange, "LARGEST_PART", 40)
-    monkeypatch.setattr("nextclip.operations.exporting.LARGEST_PART", 40)
+    monkeypatch.setattr("nextclip.operations.exchange.exports.LARGEST_PART", 40)
     project.import_labels(save("a.csv", HEADER + "clip-00.mp4,dunk,1,5\n"))
     assert project.export().content.decode().splitlines()[1] == "clip-00.mp4,dunk,1,5,,,,,,"
 

@@ -5,7 +5,7 @@ import pytest
 from nextclip.media.decoding import frames
 from nextclip.media.frame_reader import FrameReader, PictureCache
 from nextclip.media.scaling import Scaler
-from nextclip.model.errors import UnreadableVideo
+from nextclip.values.errors import UnreadableVideo
 from tests.support.moving_square import film, wandering
 
 SIZE = (48, 36)

@@ -4,10 +4,10 @@ import pytest
 
 import nextclip
 from nextclip.client.local import LocalBackend
-from nextclip.model.settings import load_settings
-from nextclip.operations.projects import Projects
 from nextclip.platforms.service import Platforms
 from nextclip.platforms.sync import sync_all
+from nextclip.runtime.projects import Projects
+from nextclip.values.settings import load_settings
 from nextclip.web.server import HttpServer
 
 

@@ -29,7 +29,7 @@ def video_of(cvat, task_id):
 
 
 def test_the_loop_keeps_to_cvats_schema(cvat, served, folder, clips, monkeypatch):
-    monkeypatch.setattr("nextclip.operations.exporting.USEFUL_SCORE", 0)
+    monkeypatch.setattr("nextclip.operations.exchange.exports.USEFUL_SCORE", 0)
     project = served(folder)
     project.annotate_video("clip-00.mp4", "bounce", clips[1]["clip-00.mp4"])
     project.link("cvat", cvat.url, TOKEN)

@@ -7,8 +7,8 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from playwright.sync_api import expect
 
 from nextclip import Action
-from nextclip.model.errors import NotReady
-from nextclip.store import tasks
+from nextclip.store.tables import tasks
+from nextclip.values.errors import NotReady
 from tests.support.page import http_server
 
 DRAWN = Action(10, 31, (40, 60, 100, 80))

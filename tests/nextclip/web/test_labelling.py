@@ -9,7 +9,7 @@ from playwright.sync_api import expect
 import nextclip
 from nextclip import Action
 from nextclip.media import generated
-from nextclip.model.progress import Progress
+from nextclip.values.progress import Progress
 from tests.support.page import http_server
 from tests.support.serving import serve_process, wait_until
 

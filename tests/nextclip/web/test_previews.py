@@ -11,9 +11,9 @@ import numpy as np
 import pytest
 
 from nextclip.media.previews import STILLS
-from nextclip.model.errors import OutsideVideo
-from nextclip.operations import browsing
-from nextclip.store.preview_cache import PreviewCache
+from nextclip.operations.labels import pool_clips
+from nextclip.store.files.preview_cache import PreviewCache
+from nextclip.values.errors import OutsideVideo
 from tests.support import numbered
 
 
@@ -22,16 +22,16 @@ def test_a_proxy_and_a_strip_hold_the_frames_asked_for(store, server, tmp_path):
     store.add(tmp_path / "quick.mp4")
     workspace = server.projects.open()
 
-    with av.open(io.BytesIO(browsing.preview(workspace, "mp4", "quick.mp4", 100, 132))) as proxy:
+    with av.open(io.BytesIO(pool_clips.preview(workspace, "mp4", "quick.mp4", 100, 132))) as proxy:
         shown = [(f.time, numbered.number_in(f.to_ndarray(format="gray"))) for f in proxy.decode(video=0)]
     assert shown == [(pytest.approx(0.004 * step), 100 + step) for step in range(32)]  # slowed, to be sought
 
-    strip = np.frombuffer(browsing.preview(workspace, "jpg", "quick.mp4", 100, 132), np.uint8)
+    strip = np.frombuffer(pool_clips.preview(workspace, "jpg", "quick.mp4", 100, 132), np.uint8)
     stills = np.hsplit(cv2.imdecode(strip, cv2.IMREAD_GRAYSCALE), STILLS)
     assert list(map(numbered.number_in, stills)) == list(range(101, 132, 2))
 
     with pytest.raises(OutsideVideo, match="0:200"):
-        browsing.preview(workspace, "mp4", "quick.mp4", 100, 201)
+        pool_clips.preview(workspace, "mp4", "quick.mp4", 100, 201)
 
 
 def test_a_preview_is_made_once_however_many_ask(tmp_path):

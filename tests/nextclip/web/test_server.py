@@ -5,8 +5,8 @@ import pytest
 from fastapi import APIRouter
 
 import nextclip
-from nextclip.model.errors import Unavailable
-from nextclip.model.limits import LARGEST_MESSAGE
+from nextclip.values.errors import Unavailable
+from nextclip.values.limits import LARGEST_MESSAGE
 from tests.support.page import http_server
 
 ANSWER = {"video": "clip-00.mp4", "actions": {"bounce": []}, "request_id": "first"}

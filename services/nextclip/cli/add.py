@@ -1,0 +1,71 @@
+"""The command that adds videos."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+import nextclip
+from nextclip.cli.options import JsonOption, ProjectOption, ServerOption, reach
+from nextclip.cli.output import counted, note, print_json, say
+from nextclip.client.project import Project
+from nextclip.values.errors import InvalidArgument, UnreadableVideo
+from nextclip.values.videos import AddReport
+
+ModelOption = Annotated[
+    str | None,
+    typer.Option(
+        metavar="NAME|DIR|none",
+        help="The appearance model: an X-CLIP model on Hugging Face or in a folder, or none for motion only. "
+        "The project remembers it.",
+        show_default="microsoft/xclip-base-patch32",
+    ),
+]
+
+
+def add(
+    paths: Annotated[
+        list[Path] | None,
+        typer.Argument(metavar="PATH...", help="Video files, or folders of them.", show_default=False),
+    ] = None,
+    model: ModelOption = None,
+    embeddings: Annotated[
+        Path | None,
+        typer.Option(metavar="FILE", help="Your own embeddings: Parquet with video, frame and embedding."),
+    ] = None,
+    replace_embeddings: Annotated[
+        bool, typer.Option("--replace-embeddings", help="Forget all earlier embeddings.")
+    ] = False,
+    project: ProjectOption = None,
+    server: ServerOption = None,
+    json: JsonOption = False,
+) -> None:
+    """Index videos, so that their clips can be selected. Run it again to resume, or after moving them."""
+    with _with_model(project, server, model, create=bool(paths)) as opened:
+        report = opened.add(paths or [])
+        print_json(report) if json else say(summary(report) if paths else "The project's videos are indexed.")
+        if paths and not report.added and not report.known:
+            raise typer.Exit(UnreadableVideo.exit_code)
+        if embeddings:
+            count = opened.add_embeddings(embeddings, replace=replace_embeddings)
+            (note if json else say)(f"Stored the embeddings of {counted(count, 'video')}.")
+
+
+def _with_model(project: Path | None, server: str | None, model: str | None, create: bool) -> Project:
+    from nextclip.values.settings import load_settings
+
+    if model is None:
+        return reach(project, server, create)
+    settings = load_settings(project=project)
+    if server or (settings.server and not project):
+        raise InvalidArgument("A server has its own model. Give --model to `nextclip serve` instead.")
+    return nextclip.open(settings.project, model=model)
+
+
+def summary(report: AddReport) -> str:
+    known = f", {len(report.known):,} already known" if report.known else ""
+    skipped = f", {len(report.skipped):,} skipped" if report.skipped else ""
+    return f"{counted(len(report.added), 'video')} added{known}{skipped}."
+
+
+COMMANDS = {"Start": {"add": add}}

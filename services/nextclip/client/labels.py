@@ -1,0 +1,141 @@
+"""The client's calls for the labelling loop."""
+
+from collections.abc import Iterable, Mapping
+from datetime import datetime
+
+from nextclip.client.calls import Calls, or_new, video_reference
+from nextclip.media.files import StrPath
+from nextclip.values.detections import Detection
+from nextclip.values.errors import InvalidArgument
+from nextclip.values.labels import Action, Annotation, Receipt, Watched, frame_number
+from nextclip.values.requests.answer_history import ListAnnotationsRequest, ListWatchedRequest
+from nextclip.values.requests.answers import AnnotateRequest, Answer, WithdrawRequest
+from nextclip.values.requests.selection import ReleaseRequest, RenewRequest, SelectRequest, SkipRequest
+from nextclip.values.requests.similar import SelectSimilarRequest
+from nextclip.values.tasks import Task
+
+Actions = Iterable[Action | Detection]
+"""A suggestion may be sent back as it is, to confirm it."""
+
+
+class LabelCalls(Calls):
+    def select(
+        self,
+        labels: str | Iterable[str],
+        count: int = 1,
+        strategy: str = "auto",
+        *,
+        annotator: str = "",
+        wait: bool = True,
+        request_id: str | None = None,
+    ) -> list[Task]:
+        """Lease the clips most worth labelling, best first. Raises `PoolExhausted` if none is left.
+
+        The ranking has learned from this client's last annotation. With `wait=False` it is the newest
+        one that is finished, and `Task.lag` says how far behind that is.
+        """
+        names = (labels,) if isinstance(labels, str) else tuple(labels)
+        version = self._last_write if wait else 0
+        request = SelectRequest(names, count, strategy, annotator, version, or_new(request_id))
+        return list(self._backend.call(request).tasks)
+
+    def select_similar(
+        self,
+        labels: str | Iterable[str],
+        like: Task | StrPath,
+        count: int = 1,
+        *,
+        frames: tuple[int, int] | None = None,
+        annotator: str = "",
+        request_id: str | None = None,
+    ) -> list[Task]:
+        """Lease the clips that look most like a task's clip, or a video of the project, or its `frames`."""
+        names = (labels,) if isinstance(labels, str) else tuple(labels)
+        if isinstance(like, Task):
+            frames, like = frames or (like.start_frame, like.end_frame), like.video
+        start, end = (None, None) if frames is None else map(frame_number, frames)
+        request = SelectSimilarRequest(
+            names, video_reference(like), start, end, count, annotator, or_new(request_id)
+        )
+        return list(self._backend.call(request).tasks)
+
+    def annotate(
+        self,
+        task: Task | str,
+        actions: Actions | Mapping[str, Actions],
+        *,
+        watched: tuple[int, int] | None = None,
+        annotator: str = "",
+        request_id: str | None = None,
+    ) -> Receipt:
+        """Answer a task with every action in its clip: a list, or one for each label. `[]` means none."""
+        by_label = actions if isinstance(actions, Mapping) else {"": actions}
+        return self._annotate(by_label, watched, annotator, request_id, task=_id_of(task))
+
+    def annotate_video(
+        self,
+        video: StrPath,
+        label: str,
+        actions: Actions,
+        *,
+        watched: tuple[int, int] | None = None,
+        annotator: str = "",
+        request_id: str | None = None,
+    ) -> Receipt:
+        """Give every action of `label` in a video, or in its `watched` frames, replacing earlier answers."""
+        return self._annotate({label: actions}, watched, annotator, request_id, video=video_reference(video))
+
+    def withdraw(self, annotation: Annotation | int, *, request_id: str | None = None) -> Receipt:
+        """Take an annotation back. What it had replaced holds again, and it stays in the history."""
+        number = annotation.id if isinstance(annotation, Annotation) else annotation
+        return self._write(WithdrawRequest(number, or_new(request_id)))
+
+    def skip(self, task: Task | str) -> None:
+        """Set the clip aside for the task's labels, without making it a negative."""
+        self._backend.call(SkipRequest(_id_of(task)))
+
+    def renew(self, task: Task | str) -> datetime:
+        """Hold the clip for a whole lease more. Raises `NotReady` if it has gone to someone else."""
+        return self._backend.call(RenewRequest(_id_of(task))).expire_time
+
+    def release(self, task: Task | str) -> None:
+        """Give the clip back, for anyone to select."""
+        self._backend.call(ReleaseRequest(_id_of(task)))
+
+    def annotations(self, label: str = "", video: StrPath = "") -> list[Annotation]:
+        """Every answer as it was given, oldest first, withdrawn and replaced ones included."""
+        request = ListAnnotationsRequest(label, video_reference(video))
+        return [annotation for page in self._pages(request) for annotation in page.annotations]
+
+    def watched(self, label: str = "") -> list[Watched]:
+        """The labels as they stand now: each stretch of watched frames with its actions."""
+        found = [stretch for page in self._pages(ListWatchedRequest(label)) for stretch in page.watched]
+        return sorted(found, key=lambda stretch: (stretch.video, stretch.label, stretch.watched_start))
+
+    def _annotate(
+        self,
+        by_label: Mapping[str, Actions],
+        watched: tuple[int, int] | None,
+        annotator: str,
+        request_id: str | None,
+        task: str = "",
+        video: str = "",
+    ) -> Receipt:
+        answers = tuple(Answer(label, _as_actions(actions)) for label, actions in by_label.items())
+        start, end = (None, None) if watched is None else map(frame_number, watched)
+        return self._write(AnnotateRequest(answers, task, video, start, end, annotator, or_new(request_id)))
+
+
+def _id_of(task: Task | str) -> str:
+    return task.id if isinstance(task, Task) else task
+
+
+def _as_actions(actions: Actions) -> tuple[Action, ...]:
+    try:
+        return tuple(
+            a if isinstance(a, Action) else Action(a.start_frame, a.end_frame, a.box) for a in actions
+        )
+    except (AttributeError, TypeError):
+        raise InvalidArgument(
+            f"Actions are a list of nextclip.Action(start_frame, end_frame), or [] for none, not {actions!r}."
+        ) from None

@@ -1,0 +1,1 @@
+"""Looking after a project: its videos, its jobs and who may reach it."""

@@ -1,0 +1,1 @@
+"""Files and platforms: labels in, labels and detectors out."""

@@ -1,0 +1,244 @@
+"""Reads a file of labels, and stores all that is new in it in one transaction, or nothing."""
+
+import contextlib
+from collections import Counter
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+from sqlalchemy import Connection
+
+from nextclip.formats.documents import Document, unpack
+from nextclip.formats.findings import Findings
+from nextclip.formats.library import Footage, Library
+from nextclip.formats.registry import READERS, format_of
+from nextclip.formats.viewings import gather, spellings
+from nextclip.operations.exchange.track_imports import store_tracks
+from nextclip.runtime.workspace import Workspace
+from nextclip.store.tables import imports, links, rankings, versions, videos
+from nextclip.store.tables.imports import Encoded, Standing
+from nextclip.store.tables.videos import VideoRow
+from nextclip.values.errors import InvalidArgument, NextclipError, NotFound, did_you_mean
+from nextclip.values.exchange import (
+    IMPORT_FORMATS,
+    LARGEST_LABEL_FILE,
+    MOST_IMPORTED_ROWS,
+    ImportOptions,
+    ImportReport,
+)
+from nextclip.values.limits import check_count, check_name
+from nextclip.values.requests.imports import ImportRequest
+
+_CHOICES = {
+    "format": IMPORT_FORMATS,
+    "negatives": ("stated", "mentioned", "all"),
+    "boxes": ("tracks", "actions"),
+    "unit": ("frames", "seconds"),
+}
+_MOST_LISTED = 10_000
+
+
+class _Undo(Exception):
+    """A dry run does everything, so that it meets every check, and then takes it back."""
+
+
+def check_choice(what: str, value: str, choices: Sequence[str]) -> None:
+    if value and value not in choices:
+        hint = did_you_mean(value, choices)
+        raise InvalidArgument(
+            f"{value!r} is no choice of {what}.{hint} The choices are {', '.join(choices)}."
+        )
+
+
+def footage_of(workspace: Workspace, row: VideoRow, name: str) -> Footage:
+    return Footage(row, name, workspace.folder.streams.timeline)
+
+
+def library_of(workspace: Workspace, db: Connection) -> Library:
+    files = imports.files(db)
+    names = {video_id: name for video_id, name, _ in reversed(files)}
+    return Library((footage_of(workspace, row, names.get(row.id, row.id)) for row in videos.every(db)), files)
+
+
+@ImportRequest.handler
+def import_labels(workspace: Workspace, request: ImportRequest) -> ImportReport:
+    options = request.options
+    for what, choices in _CHOICES.items():
+        check_choice(what, getattr(options, what), choices)
+    if not np.isfinite(options.offset):
+        raise InvalidArgument("The offset is not a number.")
+    annotator = check_name(options.annotator, "annotator") or "import"
+    documents = unpack(request.name or "labels", _content(workspace, request))
+    with workspace.database.read() as db:
+        known = versions.label_names(db)
+        findings = Findings(library_of(workspace, db), options, known)
+    found_format = _read(documents, request.name, findings)
+    names = spellings(findings, known)
+    try:
+        viewings = gather(findings, names)
+    except NextclipError as error:
+        raise type(error)(f"{documents[0].path.name}, {error}") from None
+    if findings.unmatched and not findings.videos and not options.dry_run:
+        first = next(iter(findings.unmatched))
+        hint = did_you_mean(first, [video.name for video in findings.library.videos.values()][:2000])
+        raise NotFound(
+            f"The project has none of the videos that the file names, such as {first!r}.{hint} "
+            "Add the videos first or, for a file about one video, give --video."
+        )
+
+    with contextlib.suppress(_Undo), workspace.database.write() as db:
+        version = versions.state(db).version
+        asked = sorted({names[code] for code in findings.asked} or {options.label.strip()} - {""})
+        asked = [name for name in asked if name]
+        standing = Standing(db, asked)
+        viewings += _implied_negatives(findings, asked, viewings, standing)
+        new = _store_viewings(db, viewings, standing, options, annotator, findings.notes)
+        new_tracks = store_tracks(db, findings, annotator)
+        if options.dry_run:
+            raise _Undo
+        version = versions.state(db).version
+    if new and not options.dry_run:
+        workspace.jobs_added()
+    return ImportReport(
+        format=found_format,
+        videos=len(
+            {viewing.video_id for viewing in viewings}
+            | {findings.videos[t.video].row.id for t in findings.tracks}
+        ),
+        labels=tuple(
+            sorted({v.label for v in viewings} | {findings.labels[t.label] for t in findings.tracks} - {""})
+        ),
+        actions=sum(viewing.action_count for viewing in viewings),
+        negatives=sum(not viewing.action_count for viewing in viewings),
+        tracks=len(findings.tracks),
+        key_frames=sum(len(track.key_frames) for track in findings.tracks),
+        stored=new + new_tracks,
+        unchanged=len(viewings) + len(findings.tracks) - new - new_tracks,
+        unmatched=tuple(findings.unmatched)[:_MOST_LISTED],
+        notes=worded(findings.notes),
+        dry_run=options.dry_run,
+        version=version,
+    )
+
+
+def worded(notes: Counter[str]) -> tuple[str, ...]:
+    """A note that counts something is "{} ...|noun"."""
+    parts = ((*note.rpartition("|"), count) for note, count in notes.items() if count)
+    return tuple(
+        text.format(f"{count:,} {noun}{'s' * (count != 1)}") if text.startswith("{}") else text + bar + noun
+        for text, bar, noun, count in parts
+    )
+
+
+def _content(workspace: Workspace, request: ImportRequest) -> bytes:
+    if not request.upload:
+        return request.content
+    if not (
+        path := workspace.offered.pop(request.upload, None) or workspace.folder.uploads.find(request.upload)
+    ):
+        raise NotFound(f"There is no upload {request.upload!r}. Send the file again.")
+    check_count(path.stat().st_size, LARGEST_LABEL_FILE, "bytes")
+    return path.read_bytes()
+
+
+def _read(documents: list[Document], name: str, findings: Findings) -> str:
+    """Returns the format, or formats."""
+    found: dict[str, Any] = {}
+    for document in documents:
+        archived = bool(document.beside)
+        if archived and (document.path.suffix == ".ini" or document.path.name == "labels.txt"):
+            continue
+        try:
+            told = format_of(document) if archived or not findings.options.format else findings.options.format
+            if archived and (told is None or findings.options.format not in ("", told)):
+                findings.notes[
+                    f"{document.path.name!r} was left out: it is in no format that was asked for."
+                ] += bool(document.content.strip())
+                continue
+            if not document.content.strip():
+                raise InvalidArgument("line 1: the file is empty.")
+            told = told or "csv"  # whose message says what a table needs
+            READERS[told](document, findings)
+            findings.flush()
+            found[told] = None
+        except NextclipError as error:
+            shown = (
+                document.path.relative_to(name.replace("\\", "/").rpartition("/")[0])
+                if archived
+                else document.path.name
+            )
+            raise type(error)(f"{shown}, {error}") from None
+    if not found:
+        raise InvalidArgument(f"{name} holds no file of labels. The formats are {', '.join(IMPORT_FORMATS)}.")
+    return ", ".join(found)
+
+
+def _implied_negatives(
+    findings: Findings, labels: list[str], stated: list[Encoded], standing: Standing
+) -> list[Encoded]:
+    """Silence never overrules anything that the file or the project says."""
+    if findings.options.negatives in ("", "stated"):
+        return []
+    if not labels and not findings.tracks:
+        raise InvalidArgument("The file names no label for its videos to be negatives of. Give --label.")
+    ranges = {
+        (
+            findings.videos[video].row.id,
+            *((0, findings.videos[video].row.frames) if start != start else (int(start), int(end))),
+        )
+        for video, start, end in findings.mentioned
+    }
+    if findings.options.negatives == "all":
+        named = {video.row.id for video in findings.videos}
+        ranges |= {
+            (row.id, 0, row.frames)
+            for v in findings.library.videos.values()
+            if (row := v.row).id not in named
+        }
+    check_count(len(ranges) * len(labels), MOST_IMPORTED_ROWS, "negatives")
+    spoken: dict[tuple[str, str], list[Encoded]] = {}
+    for viewing in stated:
+        spoken.setdefault(viewing[:2], []).append(viewing)
+    implied = []
+    for video_id, start, end in sorted(ranges):
+        for label in labels:
+            others = spoken.setdefault((video_id, label), [])
+            negative = Encoded(video_id, label, start, end, "[]", 0, plain=not others)
+            clear = not any(other.watched_start < end and start < other.watched_end for other in others)
+            if clear and (not standing.overlaps(negative) or standing.agrees(negative)):
+                others.append(negative)
+                implied.append(negative)
+    return implied
+
+
+def _store_viewings(
+    db: Connection,
+    viewings: list[Encoded],
+    standing: Standing,
+    options: ImportOptions,
+    annotator: str,
+    notes: Counter[str],
+) -> int:
+    """Returns how many are new."""
+    prints = [imports.fingerprint("{}\n{}\n{}:{}\n{}".format(*viewing)) for viewing in viewings]
+    before = imports.known(db, prints)
+    differing = [
+        (viewing, mark in before)
+        for viewing, mark in zip(viewings, prints, strict=True)
+        if not standing.agrees(viewing)
+    ]
+    new = [viewing for viewing, seen in differing if options.again or not seen]
+    notes["{} imported before and changed since; the change stands. --again overrules it.|annotation"] += len(
+        differing
+    ) - len(new)
+    notes["{} in the project replaced. The history keeps what it said.|annotation"] += sum(
+        map(standing.overlaps, new)
+    )
+    imports.remember(db, set(prints) - before)
+    if labels := {viewing.label for viewing in new}:
+        versions.create_labels(db, labels)
+        imports.add(db, new, standing, annotator)
+        links.free_answered_batches(db, sorted(labels))
+        versions.labels_changed(db, labels)
+        rankings.ask_for_stale(db)  # only those in use: a file may bring hundreds of labels
+    return len(new)

@@ -1,0 +1,1 @@
+"""Choosing clips, answering them, and looking after the answers."""

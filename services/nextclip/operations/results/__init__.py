@@ -1,0 +1,1 @@
+"""What the detector and the labels have to say about the footage."""

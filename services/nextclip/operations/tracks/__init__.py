@@ -1,0 +1,1 @@
+"""Tracks: their key frames, and the boxes between them."""

@@ -1,0 +1,1 @@
+"""Opens a project and wires its parts."""

@@ -1,0 +1,1 @@
+"""Simulated annotators on labelled sets."""

@@ -1,0 +1,1 @@
+"""The database: its engines, its schema and its migrations."""

@@ -1,0 +1,20 @@
+"""The table of tokens."""
+
+from sqlalchemy import (
+    Column,
+    Double,
+    Table,
+    Text,
+)
+
+from nextclip.store.db.schema.base import metadata, required
+
+tokens = Table(
+    "tokens",
+    metadata,
+    Column("id", Text, primary_key=True),
+    required("hash", Text),
+    required("role", Text),
+    required("name", Text),
+    required("create_time", Double),
+)

@@ -1,0 +1,41 @@
+"""The tables of imports and of links to platforms."""
+
+from sqlalchemy import JSON, BigInteger, Boolean, Column, Double, ForeignKey, Integer, Table, Text
+
+from nextclip.store.db.schema.base import metadata
+
+imported = Table(
+    "imported",  # what files have said so far, so that saying it again undoes no correction
+    metadata,
+    Column("fingerprint", BigInteger, primary_key=True, autoincrement=False),
+)
+
+links = Table(
+    "links",
+    metadata,
+    Column("id", Integer, primary_key=True),
+    Column("platform", Text, nullable=False),
+    Column("url", Text, nullable=False),
+    Column("remote_project", Integer, nullable=False),
+    Column("token", Text, nullable=False),  # the platform's; empty once unlinked
+    Column("secret", Text, nullable=False),  # what the platform presents to the back end
+    Column("labels", JSON, nullable=False),
+    Column("ahead", Integer, nullable=False),
+    Column("callback", Text, nullable=False),
+    Column("active", Boolean, nullable=False),
+    Column("sync_time", Double),
+    Column("problem", Text, nullable=False),
+)
+
+linked_tasks = Table(
+    "linked_tasks",
+    metadata,
+    Column("id", Integer, primary_key=True),
+    Column("link_id", ForeignKey("links.id"), nullable=False, index=True),
+    Column("task_id", ForeignKey("tasks.id")),  # null for one that the team made itself
+    Column("remote_id", BigInteger),  # null until the platform is known to have it
+    Column("stamp", Text, nullable=False),  # changes whenever the platform's task does
+    Column("state", Text, nullable=False),
+    Column("answers", JSON, nullable=False),  # for each label, a fingerprint and the annotation's id
+    Column("problem", Text, nullable=False),
+)

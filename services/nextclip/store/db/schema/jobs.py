@@ -1,0 +1,55 @@
+"""The tables of jobs, long operations and idempotency keys."""
+
+from sqlalchemy import (
+    JSON,
+    Boolean,
+    Column,
+    Double,
+    Integer,
+    Table,
+    Text,
+)
+
+from nextclip.store.db.schema.base import metadata, required
+
+outbox = Table(
+    "outbox",
+    metadata,
+    Column("id", Integer, primary_key=True),
+    required("kind", Text),
+    required("subject", Integer),
+    sqlite_autoincrement=True,  # a row that was relayed is deleted by id, so ids must not come back
+)
+
+
+attempts = Table(
+    "attempts",  # a row for each job that is running, has failed or is dead
+    metadata,
+    Column("kind", Text, primary_key=True),
+    Column("subject", Integer, primary_key=True),
+    required("count", Integer),
+    required("dead", Boolean),
+    required("error", Text),
+    required("update_time", Double),
+)
+
+
+operations = Table(
+    "operations",
+    metadata,
+    Column("id", Integer, primary_key=True),
+    required("request", JSON),
+    required("progress", JSON),
+    Column("report", JSON),
+    required("done", Boolean),
+    required("create_time", Double),
+)
+
+
+requests = Table(
+    "requests",
+    metadata,
+    Column("id", Text, primary_key=True),
+    required("fingerprint", Text),
+    required("result", JSON),
+)

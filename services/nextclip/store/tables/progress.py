@@ -1,0 +1,86 @@
+"""Which clips are still to be labelled, and the counts behind `status`."""
+
+import time
+from typing import Any
+
+from sqlalchemy import ColumnElement, Connection, exists, func, select
+
+from nextclip.store.db.schema.index import clips
+from nextclip.store.db.schema.labels import labels, leases, skips, watched
+from nextclip.store.db.schema.videos import videos
+from nextclip.store.tables import estimates, stream_records, versions
+from nextclip.store.tables.videos import IN_POOL
+from nextclip.values.status import LabelStatus, Status
+
+
+def _is_labelled(label: Any) -> ColumnElement[bool]:
+    return (
+        exists()
+        .where(
+            watched.c.label == label,
+            watched.c.video_id == clips.c.video_id,
+            watched.c.start_frame <= clips.c.start_frame,
+            watched.c.end_frame >= clips.c.end_frame,
+        )
+        .correlate_except(watched)
+    )
+
+
+def is_unlabelled(label: Any) -> ColumnElement[bool]:
+    """For a query on clips joined to videos: in the pool, and neither watched to the end nor skipped."""
+    skipped = exists().where(skips.c.clip_id == clips.c.id, skips.c.label == label).correlate_except(skips)
+    return IN_POOL & ~_is_labelled(label) & ~skipped
+
+
+def unlabelled_clips(db: Connection, label: str) -> list[int]:
+    return list(db.scalars(select(clips.c.id).join(videos).where(is_unlabelled(label))))
+
+
+def is_free(now: Any) -> ColumnElement[bool]:
+    return ~exists().where(leases.c.clip_id == clips.c.id, leases.c.expire_time > now)
+
+
+def has_free_clip(db: Connection, label: str) -> bool:
+    free = select(clips.c.id).join(videos).where(is_unlabelled(label), is_free(time.time()))
+    return db.scalar(free.limit(1)) is not None
+
+
+def leased_clips(db: Connection) -> list[int]:
+    return list(db.scalars(select(leases.c.clip_id).where(leases.c.expire_time > time.time())))
+
+
+def count_clips(db: Connection, condition: ColumnElement[bool] = IN_POOL) -> int:
+    return db.execute(select(func.count()).select_from(clips.join(videos)).where(condition)).scalar_one()
+
+
+def status(db: Connection, pending_rankings: int) -> Status:
+    count, seconds = db.execute(select(func.count(), func.sum(videos.c.seconds)).where(IN_POOL)).one()
+    return Status(
+        version=versions.state(db).version,
+        videos=count,
+        clips=count_clips(db),
+        seconds=seconds or 0.0,
+        unfinished_videos=db.execute(select(func.count()).where(~videos.c.indexed)).scalar_one(),
+        leased_clips=len(leased_clips(db)),
+        pending_rankings=pending_rankings,
+        labels=tuple(
+            _label_status(db, name) for name in db.scalars(select(labels.c.name).order_by("name")).all()
+        ),
+        model=stream_records.choice(db).model,
+        videos_without_streams=len(stream_records.behind(db, lost_too=True)),
+        videos_with_embeddings=stream_records.count_with_own(db),
+    )
+
+
+def _label_status(db: Connection, label: str) -> LabelStatus:
+    seconds = (watched.c.end_frame - watched.c.start_frame) * videos.c.seconds / videos.c.frames
+    totals = select(func.sum(watched.c.action_count), func.sum(seconds)).select_from(watched.join(videos))
+    actions, seconds_watched = db.execute(totals.where(watched.c.label == label)).one()
+    return LabelStatus(
+        label=label,
+        actions=actions or 0,
+        labelled_clips=count_clips(db, _is_labelled(label)),
+        unlabelled_clips=count_clips(db, is_unlabelled(label)),
+        seconds_watched=seconds_watched or 0.0,
+        estimate=estimates.get(db, label),
+    )

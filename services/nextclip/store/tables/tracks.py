@@ -1,0 +1,101 @@
+"""Tracks, and the history of their key frames."""
+
+import time
+from collections.abc import Iterable, Sequence
+from datetime import UTC, datetime
+from typing import NamedTuple
+
+from sqlalchemy import Connection, bindparam, insert, select, update
+
+from nextclip.store.db.schema.tracks import key_frames, tracks
+from nextclip.store.tables import sources, videos
+from nextclip.store.tables.videos import VideoRow
+from nextclip.values.errors import NotFound
+from nextclip.values.labels import Box
+from nextclip.values.tracks import KeyFrame, TrackInfo
+
+_ONE = select(tracks).where(tracks.c.id == bindparam("id"))
+_KEYS = (
+    select(key_frames.c.frame, *(key_frames.c[name] for name in "xywh"))
+    .where(key_frames.c.track_id == bindparam("id"), key_frames.c.current)
+    .order_by(key_frames.c.frame)
+)
+_RETIRE = (
+    update(key_frames)
+    .where(key_frames.c.track_id == bindparam("track"), key_frames.c.frame == bindparam("at"))
+    .values(current=False)
+)
+
+
+class StoredTrack(NamedTuple):
+    info: TrackInfo
+    video: VideoRow
+
+
+def add(
+    db: Connection, video_id: str, label: str, span: tuple[int, int], strategy: str, annotator: str
+) -> int:
+    row = {
+        "video_id": video_id,
+        "label": label,
+        "start_frame": span[0],
+        "end_frame": span[1],
+        "strategy": strategy,
+        "annotator": annotator,
+        "create_time": time.time(),
+        "withdrawn": False,
+    }
+    track_id: int = db.execute(insert(tracks).returning(tracks.c.id), row).scalar_one()
+    return track_id
+
+
+def add_key_frames(db: Connection, track_id: int, added: Sequence[KeyFrame], annotator: str) -> None:
+    """None of their frames may have a current key frame."""
+    shared = {"track_id": track_id, "annotator": annotator, "create_time": time.time(), "current": True}
+    rows = [
+        {**shared, "frame": key.frame, **dict(zip("xywh", key.box or [None] * 4, strict=True))}
+        for key in added
+    ]
+    if rows:
+        db.execute(insert(key_frames), rows)
+
+
+def retire_key_frames(db: Connection, track_id: int, frames: Iterable[int]) -> None:
+    if rows := [{"track": track_id, "at": frame} for frame in frames]:
+        db.execute(_RETIRE, rows)
+
+
+def withdraw(db: Connection, track_id: int) -> None:
+    db.execute(update(tracks).where(tracks.c.id == track_id).values(withdrawn=True))
+
+
+def get(db: Connection, track_id: int) -> StoredTrack:
+    row = db.execute(_ONE, {"id": track_id}).first() if 0 < track_id < 2**31 else None
+    if row is None or (video := videos.get(db, row.video_id)) is None:
+        raise NotFound(f"There is no track {track_id}.")
+    keys = tuple(
+        KeyFrame(frame, None if box[0] is None else Box(*box))
+        for frame, *box in db.execute(_KEYS, {"id": track_id})
+    )
+    info = TrackInfo(
+        row.id,
+        sources.name_of(db, video.id),
+        row.label,
+        row.start_frame,
+        row.end_frame,
+        row.strategy,
+        keys,
+        row.annotator,
+        datetime.fromtimestamp(row.create_time, UTC),
+        row.withdrawn,
+    )
+    return StoredTrack(info, video)
+
+
+def ids(db: Connection, label: str, video_id: str, after: int = 0, limit: int | None = None) -> list[int]:
+    """Of the tracks that are not withdrawn, oldest first. An empty `label` or `video_id` matches all."""
+    wanted = [
+        column == value for column, value in [(tracks.c.label, label), (tracks.c.video_id, video_id)] if value
+    ]
+    query = select(tracks.c.id).where(tracks.c.id > after, ~tracks.c.withdrawn, *wanted)
+    return list(db.scalars(query.order_by(tracks.c.id).limit(limit)))

@@ -1,0 +1,43 @@
+"""Work that the coordinator does, and what an operator sees of it."""
+
+from dataclasses import dataclass
+from datetime import datetime
+from typing import Literal, NamedTuple
+
+from nextclip.values.progress import Progress
+from nextclip.values.videos import AddReport
+
+JobKind = Literal["rank", "add"]
+
+
+class Job(NamedTuple):
+    """It names its subject and carries nothing else, so doing it twice changes nothing."""
+
+    project: str
+    kind: JobKind
+    subject: int
+    """The id of the ranking to bring up to date, or of the operation to finish."""
+
+
+@dataclass(frozen=True)
+class DeadJob:
+    """A job that failed each time, and is not tried again until someone asks."""
+
+    kind: str
+    subject: int
+    attempts: int
+    error: str
+    update_time: datetime
+
+
+@dataclass(frozen=True)
+class Operation:
+    """Long work, which goes on whether or not anyone is watching."""
+
+    id: int
+    progress: Progress
+    report: AddReport | None
+    """Set once it is done."""
+    error: str
+    """Set if its job is dead."""
+    create_time: datetime

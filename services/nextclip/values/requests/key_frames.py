@@ -1,0 +1,57 @@
+"""The calls that make, change and list tracks."""
+
+from dataclasses import dataclass
+
+from nextclip.values.calls import Request
+from nextclip.values.tracks import KeyFrame, TrackInfo
+
+
+@dataclass(frozen=True)
+class OneTrack:
+    track: TrackInfo
+
+
+@dataclass(frozen=True)
+class TrackPage:
+    tracks: tuple[TrackInfo, ...]
+    next_page_token: str
+
+
+@dataclass(frozen=True)
+class CreateTrackRequest(Request[OneTrack], role="annotator"):
+    video: str
+    key_frames: tuple[KeyFrame, ...]
+    label: str = ""
+    strategy: str = ""
+    start_frame: int | None = None
+    end_frame: int | None = None
+    annotator: str = ""
+    request_id: str = ""
+
+
+@dataclass(frozen=True)
+class UpdateTrackRequest(Request[OneTrack], role="annotator"):
+    track: int
+    key_frames: tuple[KeyFrame, ...] = ()
+    removed_frames: tuple[int, ...] = ()
+    annotator: str = ""
+    request_id: str = ""
+
+
+@dataclass(frozen=True)
+class WithdrawTrackRequest(Request[OneTrack], role="annotator"):
+    track: int
+    request_id: str = ""
+
+
+@dataclass(frozen=True)
+class GetTrackRequest(Request[OneTrack], role="annotator"):
+    track: int
+
+
+@dataclass(frozen=True)
+class ListTracksRequest(Request[TrackPage], role="annotator"):
+    label: str = ""
+    video: str = ""
+    page_size: int = 0
+    page_token: str = ""

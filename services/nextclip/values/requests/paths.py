@@ -1,0 +1,17 @@
+"""The calls that run a tracker."""
+
+from dataclasses import dataclass
+
+from nextclip.values.calls import Request
+from nextclip.values.tracks import NextFrame, TrackPath
+
+
+@dataclass(frozen=True)
+class NextFrameRequest(Request[NextFrame], role="annotator"):
+    tracks: tuple[int, ...]
+    force: bool = False
+
+
+@dataclass(frozen=True)
+class GetTrackPathRequest(Request[TrackPath], role="annotator"):
+    track: int

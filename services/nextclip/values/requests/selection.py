@@ -1,0 +1,42 @@
+"""The calls that hand clips out and take them back."""
+
+from dataclasses import dataclass
+from datetime import datetime
+
+from nextclip.values.calls import Done, Request
+from nextclip.values.tasks import Task
+
+
+@dataclass(frozen=True)
+class Tasks:
+    tasks: tuple[Task, ...]
+
+
+@dataclass(frozen=True)
+class SelectRequest(Request[Tasks], role="annotator"):
+    labels: tuple[str, ...]
+    count: int | None = None
+    strategy: str = ""
+    annotator: str = ""
+    min_version: int | None = None
+    request_id: str = ""
+
+
+@dataclass(frozen=True)
+class SkipRequest(Request[Done], role="annotator"):
+    task: str
+
+
+@dataclass(frozen=True)
+class ReleaseRequest(Request[Done], role="annotator"):
+    task: str
+
+
+@dataclass(frozen=True)
+class Lease:
+    expire_time: datetime
+
+
+@dataclass(frozen=True)
+class RenewRequest(Request[Lease], role="annotator"):
+    task: str
