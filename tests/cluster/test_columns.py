@@ -50,7 +50,7 @@ def test_a_project_of_each_earlier_schema_opens_with_its_labels(machinery, monke
         old = machinery.deployment.open("default", create=True)
     actions = '[{"start": 5, "end": 9, "box": null}]'
     with old.database.migrating() as db:
-        upgrade(db, "0001")
+        upgrade(db, revisions()[0])
         for row in [
             "videos VALUES ('v', 90, 320, 240, 3, 90, 0, true, false)",
             "sources VALUES (1, 'v', 'a.mp4', 'a.mp4', '/a.mp4', 1, 1)",
