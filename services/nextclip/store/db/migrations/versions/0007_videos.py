@@ -1,0 +1,8 @@
+"""Looking after videos."""
+
+revision = "0007"
+down_revision = "0006"
+
+
+def upgrade() -> None:
+    pass

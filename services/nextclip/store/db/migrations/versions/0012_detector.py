@@ -1,0 +1,8 @@
+"""What a label's detector is told."""
+
+revision = "0012"
+down_revision = "0011"
+
+
+def upgrade() -> None:
+    pass

@@ -1,0 +1,8 @@
+"""Links to platforms."""
+
+revision = "0013"
+down_revision = "0012"
+
+
+def upgrade() -> None:
+    pass
