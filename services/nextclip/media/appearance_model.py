@@ -73,9 +73,7 @@ class AppearanceModel:
         with self._building:
             if label not in self._meanings:
                 phrase = re.sub(r"(?<=[a-z])(?=[A-Z])|[_-]+", " ", label).lower()
-                tokens = (
-                    Tokenizer.from_file(str(self._folder / "tokenizer.json")).compile().encode(phrase).ids
-                )
+                tokens = Tokenizer.from_file(str(self._folder / "tokenizer.json")).encode(phrase).ids
                 self._meanings[label] = phrase_direction(self._tensor, self._layers("text"), list(tokens))
             return self._meanings[label]
 
