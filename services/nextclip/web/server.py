@@ -1,5 +1,6 @@
 """The HTTP server: the page, the calls behind it, and any other routes that it is given."""
 
+import importlib
 import socket
 import threading
 from collections.abc import Iterable
@@ -8,19 +9,29 @@ from pathlib import Path
 import anyio.to_thread
 import uvicorn
 from fastapi import APIRouter, FastAPI
-from fastapi.responses import FileResponse
+from fastapi.responses import FileResponse, Response
 from fastapi.staticfiles import StaticFiles
 
 from nextclip.runtime.projects import Projects
 from nextclip.values.errors import Unavailable
 from nextclip.values.indexing import Indexing
-from nextclip.web import access, export_routes, label_routes, pool_routes, review_routes, track_routes
+from nextclip.web import access
 from nextclip.web.failures import explain_failures
 from nextclip.web.guard import Guard
 
-_STATIC = Path(__file__).parent / "static"
+_HERE = Path(__file__).parent
+_STATIC = _HERE / "static"
+_BASIC_STYLES = ("base", "controls", "frame")
 _THREADS = 256  # a call that waits for a ranking or a preview holds one
 _GRACE_SECONDS = 2
+
+
+def _styles() -> Response:
+    """Every stylesheet as one. Those that the others build on come first."""
+    files = sorted(
+        (_STATIC / "styles").glob("*.css"), key=lambda file: (file.stem not in _BASIC_STYLES, file)
+    )
+    return Response(b"\n".join(file.read_bytes() for file in files), media_type="text/css")
 
 
 class HttpServer:
@@ -74,10 +85,12 @@ class HttpServer:
         app = FastAPI(openapi_url=None)
         app.state.projects, app.state.indexing = projects, self.indexing
         explain_failures(app)
-        for module in (access, pool_routes, label_routes, track_routes, review_routes, export_routes):
+        routes = [importlib.import_module(f"{__package__}.{file.stem}") for file in _HERE.glob("*_routes.py")]
+        for module in (access, *routes):
             app.include_router(module.router, prefix="/api")
         for router in routers:
             app.include_router(router)
         app.add_api_route("/", lambda: FileResponse(_STATIC / "index.html"))
+        app.add_api_route("/styles.css", _styles)
         app.mount("/static", StaticFiles(directory=_STATIC))
         return app

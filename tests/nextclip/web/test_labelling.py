@@ -39,7 +39,7 @@ def test_a_newcomer_gets_from_serve_to_exported_labels_and_a_detector(visit, tmp
         person.answer("Enter")
         expect(person(".reason")).to_contain_text("bounce")
         rejected = person.answer("n")
-        person.go("Progress")
+        person.go("Report")
         with person.page.expect_download() as download:
             person.page.get_by_text("Download labels").click()
         with download.value.path().open(encoding="utf-8-sig") as file:

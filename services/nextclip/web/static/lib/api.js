@@ -20,7 +20,7 @@ export const address = (path, query = {}) => `api/${path}?${new URLSearchParams(
 export const previewAddress = (kind, video, span) =>
   address(`preview.${kind}`, { video, start: span.start_frame, end: span.end_frame });
 
-export async function call(url, options, read) {
+export async function fetched(url, options, read) {
   const headers = { "Content-Type": "application/json" };
   if (connection.projectKey) headers["Nextclip-Project-Key"] = connection.projectKey;
   let response;
@@ -36,10 +36,13 @@ export async function call(url, options, read) {
 }
 
 const json = (response) => response.json();
-export const get = (path, query) => call(address(path, query), {}, json);
-export const download = (url, options = {}) => call(url, options, (response) => response.blob());
+export const get = (path, query) => fetched(address(path, query), {}, json);
+export const download = (url, options = {}) => fetched(url, options, (response) => response.blob());
 export const post = (path, body = {}, options = {}) =>
-  call(`api/${path}`, { method: "POST", body: JSON.stringify(body), ...options }, json);
+  fetched(`api/${path}`, { method: "POST", body: JSON.stringify(body), ...options }, json);
+
+/** Calls the gRPC method of that name. The fields of its request and its response are named as in the protos. */
+export const call = (method, request = {}, options = {}) => post(`call/${method}`, request, options);
 
 export const pause = (milliseconds) => new Promise((resolve) => setTimeout(resolve, milliseconds));
 

@@ -32,6 +32,15 @@ export function setStyle(element, style) {
   for (const [name, value] of Object.entries(style)) element.style.setProperty(name, value);
 }
 
+/** A drop-down list of `[value, text]` options. */
+export function chooser(name, options, value, onChange) {
+  const select = h("select", { "aria-label": name, onchange: () => onChange(select.value) });
+  return fill(
+    select,
+    options.map(([key, text]) => h("option", { value: key, selected: key === value }, text)),
+  );
+}
+
 /** A centred message that stands in for a view's content. */
 export function notice(title, text, ...actions) {
   return h(".notice", h("h2", title), text && h("p", text), h(".row", actions));

@@ -1,9 +1,8 @@
 // Labels, tracks, detections or a trained detector, as a file.
 
-import { address, call } from "../lib/api.js";
-import { fill, h } from "../lib/dom.js";
+import { address, fetched } from "../lib/api.js";
+import { chooser, fill, h } from "../lib/dom.js";
 import { outbox } from "../lib/outbox.js";
-import { chooser } from "./review.js";
 
 const FORMATS = {
   csv: "CSV",
@@ -30,7 +29,7 @@ export function exportCard(labels) {
     fill(outcome, h("span.quiet", "Writing…"));
     await outbox.settled();
     try {
-      const [content, about] = await call(address(path, query), {}, async (response) => [
+      const [content, about] = await fetched(address(path, query), {}, async (response) => [
         await response.blob(),
         JSON.parse(response.headers.get("Nextclip-File")),
       ]);

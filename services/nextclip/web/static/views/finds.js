@@ -1,13 +1,13 @@
 // The detector's best finds in unlabelled clips. None is a label until a person chooses it and confirms.
 
 import { get, insist, newId } from "../lib/api.js";
-import { fill, h, notice, toast, waiting } from "../lib/dom.js";
+import { chooser, fill, h, notice, toast, waiting } from "../lib/dom.js";
 import { counted, frameSpan, percent } from "../lib/format.js";
 import { kbd, keyButton, listen } from "../lib/keys.js";
+import { tabs } from "../lib/navigation.js";
 import { outbox } from "../lib/outbox.js";
 import { colourOf, link, project, remember } from "../lib/project.js";
 import { preview } from "./preview.js";
-import { chooser, reviewTabs } from "./review.js";
 
 export async function findsView(root, query, signal) {
   const label = query.label ?? project.chosen()[0] ?? "";
@@ -131,7 +131,7 @@ export async function findsView(root, query, signal) {
     root,
     h(
       ".row.wrap.bar",
-      reviewTabs("finds"),
+      tabs("finds"),
       labels.length > 0 && chooser("Label", labels, label, choose),
       h("span.grow"),
       buttons,

@@ -3,16 +3,14 @@
 import { post } from "../lib/api.js";
 import { fill, h } from "../lib/dom.js";
 import { counted } from "../lib/format.js";
+import { SECTIONS, sectionOf } from "../lib/navigation.js";
 import { outbox } from "../lib/outbox.js";
 import { link, project } from "../lib/project.js";
 import { kept } from "../lib/storage.js";
 import { drafts } from "../editor/marks.js";
 
-const TABS = { start: "Start", label: "Label", track: "Track", review: "Review", progress: "Progress" };
-const BELONGS_TO = { clip: "label", finds: "review" };
-
 export function showHeader(view, signal) {
-  const current = BELONGS_TO[view] ?? view;
+  const current = sectionOf(view);
   const saving = h("span.saving");
   const annotator = h("input.annotator", {
     "aria-label": "Your name",
@@ -23,14 +21,14 @@ export function showHeader(view, signal) {
     onkeydown: (event) => event.key === "Enter" && annotator.blur(),
   });
   const signOut = () => post("sign-out").then(() => location.reload());
-  document.title = `${TABS[current]} · nextclip`;
+  document.title = `${current.title} · nextclip`;
   fill(
     document.getElementById("top"),
     h("a.brand", { href: link("start") }, h("img", { src: "static/icon.svg", alt: "" }), "nextclip"),
     h(
       "nav",
-      Object.entries(TABS).map(([name, text]) =>
-        h("a", { href: link(name), "aria-current": name === current && "page" }, text),
+      SECTIONS.map((section) =>
+        h("a", { href: link(Object.keys(section.views)[0]), "aria-current": section === current && "page" }, section.title),
       ),
     ),
     saving,

@@ -1,8 +1,9 @@
 // Every answer, newest first, to filter, correct or withdraw.
 
 import { get, insist, newId } from "../lib/api.js";
-import { fill, h, notice, toast } from "../lib/dom.js";
+import { chooser, fill, h, notice, toast } from "../lib/dom.js";
 import { counted, frameSpan, when } from "../lib/format.js";
+import { tabs } from "../lib/navigation.js";
 import { outbox } from "../lib/outbox.js";
 import { labelTag, link, project, remember } from "../lib/project.js";
 import { preview } from "./preview.js";
@@ -17,19 +18,7 @@ const KINDS = {
   withdrawn: "Withdrawn",
 };
 
-export function reviewTabs(current) {
-  const tab = (view, text) =>
-    h("a.button", { href: link(view), "aria-current": view === current && "page" }, text);
-  return h("nav.segments", tab("review", "Answers"), tab("finds", "Detector's finds"));
-}
-
-export function chooser(name, options, value, onChange) {
-  const select = h("select", { "aria-label": name, onchange: () => onChange(select.value) });
-  return fill(
-    select,
-    options.map(([key, text]) => h("option", { value: key, selected: key === value }, text)),
-  );
-}
+export { chooser };
 
 export async function reviewView(root, query, signal) {
   const filter = { label: "", annotator: "", kind: "", name: "", ...query };
@@ -148,7 +137,7 @@ export async function reviewView(root, query, signal) {
     root,
     h(
       ".row.wrap.bar",
-      reviewTabs("review"),
+      tabs("review"),
       count,
       chooser("Label", labels, filter.label, set("label")),
       chooser("Answer", Object.entries(KINDS), filter.kind, set("kind")),
