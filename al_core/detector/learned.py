@@ -39,6 +39,11 @@ class LearnedDetector:
         calibration = Calibration.fit(held_out, positive)
         return LearnedDetector(space, model, calibration, BoxRule.fit(examples), held_out, positive)
 
+    @property
+    def held_out_chances(self) -> Floats:
+        """Each watched clip's chance when it is left out of training."""
+        return self.calibration(self.held_out)
+
     def detect(self, video: Features) -> list[Found]:
         """The best candidates in a video of any length, best first."""
         spans, best = best_spans(video, self._window_scores(video))
