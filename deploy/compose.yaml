@@ -6,12 +6,12 @@ name: nextclip
 
 x-image: &image
   image: nextclip:0.1.0
-  build: {context: .., dockerfile: deploy/Containerfile}
+  pull_policy: never
   restart: unless-stopped
   init: true
 
 x-workers-environment: &workers-environment
-  AWS_ENDPOINT_URL: http://minio:9000
+  AWS_ENDPOINT_URL: http://s3:9000
   AWS_ACCESS_KEY_ID: nextclip
   AWS_SECRET_ACCESS_KEY: ${S3_SECRET:?see the top of compose.yaml}
   RAY_AUTH_MODE: token
@@ -19,7 +19,7 @@ x-workers-environment: &workers-environment
 
 x-role: &role
   <<: *image
-  depends_on: [postgres, nats, minio, ray]
+  depends_on: [postgres, nats, s3, ray]
   stop_grace_period: 30s
   environment:
     <<: *workers-environment
@@ -43,31 +43,44 @@ services:
     command: [nextclip, coordinator]
   ray:
     <<: *image
+    # The others run the image that this one builds.
+    build: {context: .., dockerfile: deploy/Containerfile}
+    pull_policy: build
     command: [ray, start, --head, --block, --include-dashboard=false, --ray-client-server-port=10001]
     environment: *workers-environment
     shm_size: 4gb
   postgres:
-    image: postgres:17-alpine
+    image: postgres:17.6-alpine3.22
     restart: unless-stopped
     environment:
       POSTGRES_USER: nextclip
       POSTGRES_PASSWORD: ${POSTGRES_PASSWORD}
     volumes: ["postgres:/var/lib/postgresql/data"]
   nats:
-    image: nats:2.11-alpine
+    image: nats:2.11.9-alpine3.22
     restart: unless-stopped
     command: [nats-server, --jetstream, --store_dir, /data, --auth, "${NATS_TOKEN}"]
-  minio:
-    image: minio/minio:RELEASE.2025-01-20T14-49-07Z
+  s3:
+    image: chrislusf/seaweedfs:4.18
     restart: unless-stopped
-    command: [server, /data]
+    # Only the S3 port asks for keys, so SeaweedFS's other servers stay on the container's loopback.
+    entrypoint: [weed, server]
+    command:
+      - -dir=/data
+      - -ip=127.0.0.1
+      - -master.peers=none
+      - -master.telemetry=false
+      - -master.volumeSizeLimitMB=1024
+      - -volume.max=0
+      - -s3
+      - -s3.ip.bind=0.0.0.0
+      - -s3.port=9000
+      - -s3.port.iceberg=0
     environment:
-      MINIO_ROOT_USER: nextclip
-      MINIO_ROOT_PASSWORD: ${S3_SECRET}
-      MINIO_BROWSER: "off"
-      MINIO_UPDATE: "off"
-    volumes: ["minio:/data"]
+      AWS_ACCESS_KEY_ID: nextclip
+      AWS_SECRET_ACCESS_KEY: ${S3_SECRET}
+    volumes: ["s3:/data"]
 
 volumes:
   postgres:
-  minio:
+  s3:

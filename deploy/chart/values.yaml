@@ -55,11 +55,21 @@ ray:
     resources:
       requests: {cpu: "2", memory: 6Gi}
       limits: {cpu: "2", memory: 6Gi}
+  # For a model from `transformers`, with `settings.device: cuda` and an image built with that extra.
+  gpuWorkers:
+    replicas: 0
+    maxReplicas: 0
+    resources:
+      requests: {cpu: "4", memory: 16Gi}
+      limits: {cpu: "4", memory: 16Gi, nvidia.com/gpu: 1}
+    nodeSelector: {}
+    tolerations:
+      - {key: nvidia.com/gpu, operator: Exists, effect: NoSchedule}
 
 postgresql:
   # An existing server, 14 or later, as postgresql://user:password@host/name. If empty, one is bundled.
   url: ""
-  image: postgres:17-alpine
+  image: postgres:17.6-alpine3.22
   size: 10Gi
   storageClass: ""
   resources:
@@ -69,7 +79,7 @@ postgresql:
 nats:
   # An existing server with JetStream, as nats://token@host:4222. If empty, one is bundled.
   url: ""
-  image: nats:2.11-alpine
+  image: nats:2.11.9-alpine3.22
   size: 1Gi
   storageClass: ""
   resources:
@@ -77,14 +87,14 @@ nats:
     limits: {memory: 512Mi}
 
 s3:
-  # An existing bucket, as s3://bucket/prefix. If empty, MinIO is bundled.
+  # An existing bucket, as s3://bucket/prefix. If empty, SeaweedFS is bundled.
   url: ""
   # For an existing bucket: leave out the endpoint on AWS, and the keys if the pods have a role.
   endpoint: ""
   region: us-east-1
   accessKey: ""
   secretKey: ""
-  image: minio/minio:RELEASE.2025-01-20T14-49-07Z
+  image: chrislusf/seaweedfs:4.18
   size: 100Gi
   storageClass: ""
   resources:

@@ -10,11 +10,11 @@ from tests.support.serving import serving
 
 @pytest.fixture(scope="package")
 def servers():
-    """PostgreSQL, NATS and MinIO, for tests that do them no harm."""
+    """PostgreSQL, NATS and SeaweedFS, for tests that do them no harm."""
     with Cluster() as cluster, pytest.MonkeyPatch.context() as patch:
         cluster.start_postgres()
         cluster.start_nats()
-        cluster.start_minio()
+        cluster.start_s3()
         for name, value in cluster.s3_env.items():
             patch.setenv(name, value)
         yield cluster

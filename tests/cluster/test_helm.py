@@ -79,6 +79,12 @@ class Kubernetes:
     def kubectl(self, *arguments):
         return call("kubectl", *arguments, env=self.env)
 
+    def try_to_create(self, manifest, *arguments):
+        """Fails if the server would refuse it."""
+        call(
+            "kubectl", "create", "--dry-run=server", "--filename=-", *arguments, env=self.env, input=manifest
+        )
+
     def helm(self, *arguments):
         return call("helm", *arguments, env=self.env)
 
@@ -131,24 +137,24 @@ def test_upgrade_and_rollback_keep_the_generated_secrets(kubernetes):
 def test_every_pod_meets_the_restricted_security_standard(kubernetes):
     kubernetes.kubectl("create", "namespace", "strict")
     kubernetes.kubectl("label", "namespace", "strict", "pod-security.kubernetes.io/enforce=restricted")
-    ray = kubernetes.get("raycluster/nextclip-ray")["spec"]
+    scaling = ["--set=ray.gpuWorkers.maxReplicas=2", "--show-only=templates/ray-cluster.yaml"]
+    ray = yaml.safe_load(kubernetes.helm("template", "nextclip", CHART, *scaling))["spec"]
+    kubernetes.try_to_create(
+        json.dumps({"apiVersion": "ray.io/v1", "kind": "RayCluster", "metadata": {"name": "r"}, "spec": ray})
+    )
+    sidecar = {"name": "autoscaler", "image": "nextclip", **ray["autoscalerOptions"]}  # as KubeRay adds it
+    ray["headGroupSpec"]["template"]["spec"]["containers"].append(sidecar)
+    gpu_pod = ray["workerGroupSpecs"][1]["template"]["spec"]
+    assert gpu_pod["containers"][0]["resources"]["limits"]["nvidia.com/gpu"] == 1
     workloads = [item["spec"] for item in kubernetes.get("deployments,statefulsets,jobs")["items"]]
     pods = [part["template"]["spec"] for part in [*workloads, ray["headGroupSpec"], *ray["workerGroupSpecs"]]]
     for account in ("default", "nextclip"):
         kubernetes.kubectl("create", "serviceaccount", account, "--namespace=strict")
-    assert len(pods) == 8
+    assert len(pods) == 9
     for pod in pods:
         pod["volumes"] = pod.get("volumes", [{"name": "data", "emptyDir": {}}])
         manifest = json.dumps({"apiVersion": "v1", "kind": "Pod", "metadata": {"name": "p"}, "spec": pod})
-        call(
-            "kubectl",
-            "create",
-            "--namespace=strict",
-            "--dry-run=server",
-            "--filename=-",
-            env=kubernetes.env,
-            input=manifest,
-        )
+        kubernetes.try_to_create(manifest, "--namespace=strict")
 
 
 def test_external_servers_replace_the_bundled_ones_and_a_misspelt_value_is_refused():
@@ -180,8 +186,8 @@ def test_the_installed_containers_own_commands_complete_a_round(kubernetes):
         def here(text):
             """Only what Kubernetes would provide is changed: names, addresses, ports and the volume."""
             text = re.sub("|".join([*services, r"0\.0\.0\.0"]), "127.0.0.1", text)
-            text = re.sub(r"(?<![^:])\d+\b", lambda port: ports.get(port[0], port[0]), text)
-            return re.sub("^/(data|tmp)", lambda folder: str(local.root / folder[1]), text)
+            text = re.sub(r"(?<![^:=])\d+\b", lambda port: ports.get(port[0], port[0]), text)
+            return re.sub("(?<![^=])/(data|tmp)", lambda folder: str(local.root / folder[1]), text)
 
         def environment(container):
             secret = {
@@ -201,14 +207,17 @@ def test_the_installed_containers_own_commands_complete_a_round(kubernetes):
                 *map(here, rest),
             ]
 
-        def start(workload, ready, **more):
+        def start(workload, ready, *options, **more):
             container = container_of(kubernetes.get(workload))
-            return local.run(container["name"], command(container), ready, environment(container) | more)
+            return local.run(
+                container["name"], [*command(container), *options], ready, environment(container) | more
+            )
 
         postgres = environment(container_of(kubernetes.get("statefulset/nextclip-postgresql")))
         local.start_postgres(ports["5432"], postgres["POSTGRES_PASSWORD"])  # as its image's entry point would
         start("statefulset/nextclip-nats", int(ports["4222"]))
-        start("statefulset/nextclip-minio", int(ports["9000"]))
+        (local.root / "data").mkdir(exist_ok=True)
+        start("statefulset/nextclip-s3", int(ports["9000"]), *local.s3_inner_ports()).wait()
         ray = kubernetes.get("raycluster/nextclip-ray")["spec"]
         (workers,) = ray["workerGroupSpecs"]
         gcs = free_port()
@@ -248,6 +257,15 @@ def test_the_compose_file_is_valid_and_publishes_only_on_loopback():
         ("127.0.0.1", 50051),
         ("127.0.0.1", 8750),
     ]
+    assert [name for name, service in config["services"].items() if "build" in service] == ["ray"]
+    values = yaml.safe_load((CHART / "values.yaml").read_text())
+    for service, value in {"postgres": "postgresql", "nats": "nats", "s3": "s3"}.items():
+        assert config["services"][service]["image"] == values[value]["image"]
+    rendered = yaml.safe_load_all(
+        call("helm", "template", CHART, "--show-only=templates/bundled-servers.yaml")
+    )
+    s3 = config["services"]["s3"]
+    assert [*s3["entrypoint"], *s3["command"]] == container_of(list(rendered)[-1])["command"]
 
 
 def test_the_alerts_and_the_dashboards_queries_are_valid_and_a_missing_coordinator_alerts(tmp_path):

@@ -91,12 +91,13 @@ class Cluster(contextlib.ExitStack):
         self.nats = self.run("nats", command, lambda said: "Server is ready" in said).wait()
         self.queue_url = f"nats://127.0.0.1:{port}"
 
-    def start_minio(self):
-        port, secret = free_port(), secrets.token_hex(16)
-        quiet = {"MINIO_UPDATE": "off", "MINIO_BROWSER": "off", "MINIO_CALLHOME_ENABLE": "off"}
-        command = [program("minio"), "server", self.root / "minio", "--address", f"127.0.0.1:{port}"]
-        keys = {"MINIO_ROOT_USER": "nextclip", "MINIO_ROOT_PASSWORD": secret}
-        self.minio = self.run("minio", command, lambda said: "API:" in said, quiet | keys).wait()
+    def start_s3(self):
+        port, secret, data = free_port(), secrets.token_hex(16), self.root / "s3"
+        data.mkdir()
+        options = ["-ip=127.0.0.1", "-master.peers=none", "-master.telemetry=false", "-volume.max=100"]
+        options += [f"-dir={data}", "-s3", f"-s3.port={port}", "-s3.port.iceberg=0", *self.s3_inner_ports()]
+        keys = {"AWS_ACCESS_KEY_ID": "nextclip", "AWS_SECRET_ACCESS_KEY": secret}
+        self.s3 = self.run("s3", [program("weed"), "server", *options], port, keys).wait()
         self.s3_env = {
             "AWS_ACCESS_KEY_ID": "nextclip",
             "AWS_SECRET_ACCESS_KEY": secret,
@@ -105,8 +106,17 @@ class Cluster(contextlib.ExitStack):
         self.s3_env |= {"AWS_ENDPOINT_URL": f"http://127.0.0.1:{port}"}
         self.env |= self.s3_env
 
+    def s3_inner_ports(self):
+        """SeaweedFS is four servers in one process, whose usual ports may be taken."""
+        ports = [f"{part}.port{kind}" for part in ("master", "volume", "filer") for kind in ("", ".grpc")]
+        sockets = [f"-{part}.localSocket={self.root}/{part}.sock" for part in ("filer", "s3")]
+        return [*(f"-{name}={free_port()}" for name in [*ports, "s3.port.grpc"]), *sockets]
+
+    def start_minio(self):
+        self.start_s3()
+
     def new_bucket(self):
-        return f"s3://bucket{next(self._numbers)}/nextclip"
+        return f"s3://bucket/nextclip{next(self._numbers)}"
 
     def start_ray(self, nodes):
         """A head with no cores, and nodes of one each."""

@@ -77,7 +77,7 @@ volumeMounts:
 {{- define "nextclip.workerEnv" -}}
 - {name: AWS_REGION, value: {{ .Values.s3.region | quote }}}
 {{- if not .Values.s3.url }}
-- {name: AWS_ENDPOINT_URL, value: "http://{{ include "nextclip.name" . }}-minio:9000"}
+- {name: AWS_ENDPOINT_URL, value: "http://{{ include "nextclip.name" . }}-s3:9000"}
 {{- else if .Values.s3.endpoint }}
 - {name: AWS_ENDPOINT_URL, value: {{ .Values.s3.endpoint | quote }}}
 {{- end }}

@@ -66,13 +66,24 @@ env:
   {{- include "nextclip.fromSecret" (list . "NATS_TOKEN" "nats-token") | nindent 2 }}
 {{- end }}
 
-{{- define "nextclip.minio" -}}
-command: [minio, server, /data, --address, "0.0.0.0:9000", --certs-dir, /tmp/certs]
+{{- /* Only the S3 port asks for keys, so SeaweedFS's other servers stay on the pod's loopback. */}}
+{{- define "nextclip.s3" -}}
+command:
+  - weed
+  - server
+  - -dir=/data
+  - -ip=127.0.0.1
+  - -master.peers=none
+  - -master.telemetry=false
+  - -master.volumeSizeLimitMB=1024
+  - -volume.max=0
+  - -s3
+  - -s3.ip.bind=0.0.0.0
+  - -s3.port=9000
+  - -s3.port.iceberg=0
 env:
-  - {name: MINIO_BROWSER, value: "off"}
-  - {name: MINIO_UPDATE, value: "off"}
-  {{- include "nextclip.fromSecret" (list . "MINIO_ROOT_USER" "s3-access-key") | nindent 2 }}
-  {{- include "nextclip.fromSecret" (list . "MINIO_ROOT_PASSWORD" "s3-secret-key") | nindent 2 }}
+  {{- include "nextclip.fromSecret" (list . "AWS_ACCESS_KEY_ID" "s3-access-key") | nindent 2 }}
+  {{- include "nextclip.fromSecret" (list . "AWS_SECRET_ACCESS_KEY" "s3-secret-key") | nindent 2 }}
 {{- end }}
 
 {{- if not .Values.postgresql.url }}
@@ -82,5 +93,8 @@ env:
 {{- include "nextclip.bundled" (dict "root" . "name" "nats" "values" .Values.nats "port" 4222 "user" 1000 "data" "/data") }}
 {{- end }}
 {{- if not .Values.s3.url }}
-{{- include "nextclip.bundled" (dict "root" . "name" "minio" "values" .Values.s3 "port" 9000 "user" 1000 "data" "/data") }}
+{{- if lookup "apps/v1" "StatefulSet" .Release.Namespace (printf "%s-minio" (include "nextclip.name" .)) }}
+{{- fail "This release keeps its videos in MinIO, which the chart no longer bundles. CHANGELOG.md says how to move them." }}
+{{- end }}
+{{- include "nextclip.bundled" (dict "root" . "name" "s3" "values" .Values.s3 "port" 9000 "user" 1000 "data" "/data") }}
 {{- end }}

@@ -8,7 +8,7 @@ model's download and for servers that are not bundled. */}}
   "ray" (list "ray" "coordinator")
   "postgresql" (list "gateway" "coordinator" "migrate")
   "nats" (list "gateway" "coordinator")
-  "minio" (list "gateway" "coordinator" "migrate" "ray") }}
+  "s3" (list "gateway" "coordinator" "migrate" "ray") }}
 {{- range $component, $from := $callers }}
 ---
 apiVersion: networking.k8s.io/v1
@@ -26,6 +26,9 @@ spec:
         - podSelector:
             matchLabels:
               {{- include "nextclip.selector" (list $ .) | nindent 14 }}
+      {{- if eq $component "s3" }}
+      ports: [{port: 9000}]
+      {{- end }}
     {{- end }}
     {{- if eq $component "gateway" }}
     - {ports: [{port: 50051}, {port: 8750}], from: {{ toJson $policy.gatewayFrom }}}

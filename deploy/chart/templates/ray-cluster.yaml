@@ -1,4 +1,4 @@
-{{- /* Takes (list $ "head"|"workers"). */}}
+{{- /* Takes (list $ "head"|"workers"|"gpuWorkers"). */}}
 {{- define "nextclip.rayPod" -}}
 {{- $root := first . -}}
 {{- $isHead := eq (last .) "head" -}}
@@ -10,6 +10,13 @@ spec:
   serviceAccountName: {{ include "nextclip.name" $root }}
   {{- end }}
   {{- include "nextclip.pod" $root | nindent 2 }}
+  {{- $group := get $root.Values.ray (last .) }}
+  {{- with $group.nodeSelector }}
+  nodeSelector: {{ toJson . }}
+  {{- end }}
+  {{- with $group.tolerations }}
+  tolerations: {{ toJson . }}
+  {{- end }}
   containers:
     - name: ray
       {{- include "nextclip.container" $root | nindent 6 }}
@@ -22,18 +29,20 @@ spec:
         - {name: dashboard, containerPort: 8265}
         - {name: client, containerPort: 10001}
       {{- end }}
-      resources: {{ toJson (get $root.Values.ray (last .)).resources }}
+      resources: {{ toJson $group.resources }}
 {{- end }}
 {{- if not .Values.ray.address }}
 {{- $workers := .Values.ray.workers }}
+{{- $gpus := .Values.ray.gpuWorkers }}
 apiVersion: ray.io/v1
 kind: RayCluster
 metadata:
   {{- include "nextclip.metadata" (list . "ray") | nindent 2 }}
 spec:
-  {{- if gt (int $workers.maxReplicas) (int $workers.replicas) }}
+  {{- if or (gt (int $workers.maxReplicas) (int $workers.replicas)) (gt (int $gpus.maxReplicas) (int $gpus.replicas)) }}
   enableInTreeAutoscaling: true
   autoscalerOptions:
+    {{- include "nextclip.containerSecurity" false | nindent 4 }}
     env:
       - {name: RAY_AUTH_MODE, value: token}
       {{- include "nextclip.fromSecret" (list . "RAY_AUTH_TOKEN" "ray-token") | nindent 6 }}
@@ -45,11 +54,16 @@ spec:
     template:
       {{- include "nextclip.rayPod" (list . "head") | nindent 6 }}
   workerGroupSpecs:
-    - groupName: workers
-      replicas: {{ $workers.replicas }}
-      minReplicas: {{ $workers.replicas }}
-      maxReplicas: {{ max $workers.replicas $workers.maxReplicas }}
+    {{- range $key := list "workers" "gpuWorkers" }}
+    {{- $group := get $.Values.ray $key }}
+    {{- if max $group.replicas $group.maxReplicas }}
+    - groupName: {{ kebabcase $key }}
+      replicas: {{ $group.replicas }}
+      minReplicas: {{ $group.replicas }}
+      maxReplicas: {{ max $group.replicas $group.maxReplicas }}
       rayStartParams: {}
       template:
-        {{- include "nextclip.rayPod" (list . "workers") | nindent 8 }}
+        {{- include "nextclip.rayPod" (list $ $key) | nindent 8 }}
+    {{- end }}
+    {{- end }}
 {{- end }}
