@@ -69,7 +69,7 @@ class Answer(_message.Message):
     def __init__(self, label: _Optional[str] = ..., actions: _Optional[_Iterable[_Union[_values_pb2.Action, _Mapping]]] = ...) -> None: ...
 
 class AnnotateRequest(_message.Message):
-    __slots__ = ("project", "task", "video", "answers", "watched_start", "watched_end", "annotator", "request_id")
+    __slots__ = ("project", "task", "video", "answers", "watched_start", "watched_end", "annotator", "request_id", "watched_all", "based_on", "session")
     PROJECT_FIELD_NUMBER: _ClassVar[int]
     TASK_FIELD_NUMBER: _ClassVar[int]
     VIDEO_FIELD_NUMBER: _ClassVar[int]
@@ -78,6 +78,9 @@ class AnnotateRequest(_message.Message):
     WATCHED_END_FIELD_NUMBER: _ClassVar[int]
     ANNOTATOR_FIELD_NUMBER: _ClassVar[int]
     REQUEST_ID_FIELD_NUMBER: _ClassVar[int]
+    WATCHED_ALL_FIELD_NUMBER: _ClassVar[int]
+    BASED_ON_FIELD_NUMBER: _ClassVar[int]
+    SESSION_FIELD_NUMBER: _ClassVar[int]
     project: str
     task: str
     video: str
@@ -86,15 +89,28 @@ class AnnotateRequest(_message.Message):
     watched_end: int
     annotator: str
     request_id: str
-    def __init__(self, project: _Optional[str] = ..., task: _Optional[str] = ..., video: _Optional[str] = ..., answers: _Optional[_Iterable[_Union[Answer, _Mapping]]] = ..., watched_start: _Optional[int] = ..., watched_end: _Optional[int] = ..., annotator: _Optional[str] = ..., request_id: _Optional[str] = ...) -> None: ...
+    watched_all: bool
+    based_on: int
+    session: str
+    def __init__(self, project: _Optional[str] = ..., task: _Optional[str] = ..., video: _Optional[str] = ..., answers: _Optional[_Iterable[_Union[Answer, _Mapping]]] = ..., watched_start: _Optional[int] = ..., watched_end: _Optional[int] = ..., annotator: _Optional[str] = ..., request_id: _Optional[str] = ..., watched_all: _Optional[bool] = ..., based_on: _Optional[int] = ..., session: _Optional[str] = ...) -> None: ...
 
 class AnnotateResponse(_message.Message):
-    __slots__ = ("version", "annotations")
+    __slots__ = ("version", "annotations", "replaced", "brought_back", "conflicts", "count", "summary")
     VERSION_FIELD_NUMBER: _ClassVar[int]
     ANNOTATIONS_FIELD_NUMBER: _ClassVar[int]
+    REPLACED_FIELD_NUMBER: _ClassVar[int]
+    BROUGHT_BACK_FIELD_NUMBER: _ClassVar[int]
+    CONFLICTS_FIELD_NUMBER: _ClassVar[int]
+    COUNT_FIELD_NUMBER: _ClassVar[int]
+    SUMMARY_FIELD_NUMBER: _ClassVar[int]
     version: int
     annotations: _containers.RepeatedCompositeFieldContainer[_values_pb2.Annotation]
-    def __init__(self, version: _Optional[int] = ..., annotations: _Optional[_Iterable[_Union[_values_pb2.Annotation, _Mapping]]] = ...) -> None: ...
+    replaced: _containers.RepeatedCompositeFieldContainer[_values_pb2.Annotation]
+    brought_back: _containers.RepeatedCompositeFieldContainer[_values_pb2.Annotation]
+    conflicts: _containers.RepeatedCompositeFieldContainer[_values_pb2.Conflict]
+    count: int
+    summary: str
+    def __init__(self, version: _Optional[int] = ..., annotations: _Optional[_Iterable[_Union[_values_pb2.Annotation, _Mapping]]] = ..., replaced: _Optional[_Iterable[_Union[_values_pb2.Annotation, _Mapping]]] = ..., brought_back: _Optional[_Iterable[_Union[_values_pb2.Annotation, _Mapping]]] = ..., conflicts: _Optional[_Iterable[_Union[_values_pb2.Conflict, _Mapping]]] = ..., count: _Optional[int] = ..., summary: _Optional[str] = ...) -> None: ...
 
 class WithdrawRequest(_message.Message):
     __slots__ = ("project", "annotation", "request_id")
@@ -107,12 +123,22 @@ class WithdrawRequest(_message.Message):
     def __init__(self, project: _Optional[str] = ..., annotation: _Optional[int] = ..., request_id: _Optional[str] = ...) -> None: ...
 
 class WithdrawResponse(_message.Message):
-    __slots__ = ("version", "annotations")
+    __slots__ = ("version", "annotations", "replaced", "brought_back", "conflicts", "count", "summary")
     VERSION_FIELD_NUMBER: _ClassVar[int]
     ANNOTATIONS_FIELD_NUMBER: _ClassVar[int]
+    REPLACED_FIELD_NUMBER: _ClassVar[int]
+    BROUGHT_BACK_FIELD_NUMBER: _ClassVar[int]
+    CONFLICTS_FIELD_NUMBER: _ClassVar[int]
+    COUNT_FIELD_NUMBER: _ClassVar[int]
+    SUMMARY_FIELD_NUMBER: _ClassVar[int]
     version: int
     annotations: _containers.RepeatedCompositeFieldContainer[_values_pb2.Annotation]
-    def __init__(self, version: _Optional[int] = ..., annotations: _Optional[_Iterable[_Union[_values_pb2.Annotation, _Mapping]]] = ...) -> None: ...
+    replaced: _containers.RepeatedCompositeFieldContainer[_values_pb2.Annotation]
+    brought_back: _containers.RepeatedCompositeFieldContainer[_values_pb2.Annotation]
+    conflicts: _containers.RepeatedCompositeFieldContainer[_values_pb2.Conflict]
+    count: int
+    summary: str
+    def __init__(self, version: _Optional[int] = ..., annotations: _Optional[_Iterable[_Union[_values_pb2.Annotation, _Mapping]]] = ..., replaced: _Optional[_Iterable[_Union[_values_pb2.Annotation, _Mapping]]] = ..., brought_back: _Optional[_Iterable[_Union[_values_pb2.Annotation, _Mapping]]] = ..., conflicts: _Optional[_Iterable[_Union[_values_pb2.Conflict, _Mapping]]] = ..., count: _Optional[int] = ..., summary: _Optional[str] = ...) -> None: ...
 
 class SkipRequest(_message.Message):
     __slots__ = ("project", "task")
@@ -309,12 +335,14 @@ class ListWatchedRequest(_message.Message):
     def __init__(self, project: _Optional[str] = ..., label: _Optional[str] = ..., page_size: _Optional[int] = ..., page_token: _Optional[str] = ...) -> None: ...
 
 class ListWatchedResponse(_message.Message):
-    __slots__ = ("watched", "next_page_token")
+    __slots__ = ("watched", "next_page_token", "version")
     WATCHED_FIELD_NUMBER: _ClassVar[int]
     NEXT_PAGE_TOKEN_FIELD_NUMBER: _ClassVar[int]
+    VERSION_FIELD_NUMBER: _ClassVar[int]
     watched: _containers.RepeatedCompositeFieldContainer[_values_pb2.Watched]
     next_page_token: str
-    def __init__(self, watched: _Optional[_Iterable[_Union[_values_pb2.Watched, _Mapping]]] = ..., next_page_token: _Optional[str] = ...) -> None: ...
+    version: int
+    def __init__(self, watched: _Optional[_Iterable[_Union[_values_pb2.Watched, _Mapping]]] = ..., next_page_token: _Optional[str] = ..., version: _Optional[int] = ...) -> None: ...
 
 class ListVideosRequest(_message.Message):
     __slots__ = ("project", "page_size", "page_token")

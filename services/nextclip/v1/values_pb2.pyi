@@ -22,16 +22,18 @@ class Box(_message.Message):
     def __init__(self, x: _Optional[float] = ..., y: _Optional[float] = ..., w: _Optional[float] = ..., h: _Optional[float] = ...) -> None: ...
 
 class Action(_message.Message):
-    __slots__ = ("start_frame", "end_frame", "box", "track")
+    __slots__ = ("start_frame", "end_frame", "box", "track", "conflict")
     START_FRAME_FIELD_NUMBER: _ClassVar[int]
     END_FRAME_FIELD_NUMBER: _ClassVar[int]
     BOX_FIELD_NUMBER: _ClassVar[int]
     TRACK_FIELD_NUMBER: _ClassVar[int]
+    CONFLICT_FIELD_NUMBER: _ClassVar[int]
     start_frame: int
     end_frame: int
     box: Box
     track: int
-    def __init__(self, start_frame: _Optional[int] = ..., end_frame: _Optional[int] = ..., box: _Optional[_Union[Box, _Mapping]] = ..., track: _Optional[int] = ...) -> None: ...
+    conflict: bool
+    def __init__(self, start_frame: _Optional[int] = ..., end_frame: _Optional[int] = ..., box: _Optional[_Union[Box, _Mapping]] = ..., track: _Optional[int] = ..., conflict: _Optional[bool] = ...) -> None: ...
 
 class Detection(_message.Message):
     __slots__ = ("label", "start_frame", "end_frame", "box", "score")
@@ -48,7 +50,7 @@ class Detection(_message.Message):
     def __init__(self, label: _Optional[str] = ..., start_frame: _Optional[int] = ..., end_frame: _Optional[int] = ..., box: _Optional[_Union[Box, _Mapping]] = ..., score: _Optional[float] = ...) -> None: ...
 
 class Task(_message.Message):
-    __slots__ = ("id", "video", "start_frame", "end_frame", "labels", "suggestions", "reason", "annotator", "expire_time", "version", "lag", "exact")
+    __slots__ = ("id", "video", "start_frame", "end_frame", "labels", "suggestions", "reason", "annotator", "expire_time", "version", "lag", "exact", "blind")
     ID_FIELD_NUMBER: _ClassVar[int]
     VIDEO_FIELD_NUMBER: _ClassVar[int]
     START_FRAME_FIELD_NUMBER: _ClassVar[int]
@@ -61,6 +63,7 @@ class Task(_message.Message):
     VERSION_FIELD_NUMBER: _ClassVar[int]
     LAG_FIELD_NUMBER: _ClassVar[int]
     EXACT_FIELD_NUMBER: _ClassVar[int]
+    BLIND_FIELD_NUMBER: _ClassVar[int]
     id: str
     video: str
     start_frame: int
@@ -73,10 +76,11 @@ class Task(_message.Message):
     version: int
     lag: int
     exact: bool
-    def __init__(self, id: _Optional[str] = ..., video: _Optional[str] = ..., start_frame: _Optional[int] = ..., end_frame: _Optional[int] = ..., labels: _Optional[_Iterable[str]] = ..., suggestions: _Optional[_Iterable[_Union[Detection, _Mapping]]] = ..., reason: _Optional[str] = ..., annotator: _Optional[str] = ..., expire_time: _Optional[_Union[datetime.datetime, _timestamp_pb2.Timestamp, _Mapping]] = ..., version: _Optional[int] = ..., lag: _Optional[int] = ..., exact: _Optional[bool] = ...) -> None: ...
+    blind: bool
+    def __init__(self, id: _Optional[str] = ..., video: _Optional[str] = ..., start_frame: _Optional[int] = ..., end_frame: _Optional[int] = ..., labels: _Optional[_Iterable[str]] = ..., suggestions: _Optional[_Iterable[_Union[Detection, _Mapping]]] = ..., reason: _Optional[str] = ..., annotator: _Optional[str] = ..., expire_time: _Optional[_Union[datetime.datetime, _timestamp_pb2.Timestamp, _Mapping]] = ..., version: _Optional[int] = ..., lag: _Optional[int] = ..., exact: _Optional[bool] = ..., blind: _Optional[bool] = ...) -> None: ...
 
 class Annotation(_message.Message):
-    __slots__ = ("id", "video", "label", "watched_start", "watched_end", "actions", "annotator", "create_time", "withdrawn", "conflict")
+    __slots__ = ("id", "video", "label", "watched_start", "watched_end", "actions", "annotator", "create_time", "withdrawn", "conflict", "added", "replaced", "source", "version")
     ID_FIELD_NUMBER: _ClassVar[int]
     VIDEO_FIELD_NUMBER: _ClassVar[int]
     LABEL_FIELD_NUMBER: _ClassVar[int]
@@ -87,6 +91,10 @@ class Annotation(_message.Message):
     CREATE_TIME_FIELD_NUMBER: _ClassVar[int]
     WITHDRAWN_FIELD_NUMBER: _ClassVar[int]
     CONFLICT_FIELD_NUMBER: _ClassVar[int]
+    ADDED_FIELD_NUMBER: _ClassVar[int]
+    REPLACED_FIELD_NUMBER: _ClassVar[int]
+    SOURCE_FIELD_NUMBER: _ClassVar[int]
+    VERSION_FIELD_NUMBER: _ClassVar[int]
     id: int
     video: str
     label: str
@@ -97,7 +105,11 @@ class Annotation(_message.Message):
     create_time: _timestamp_pb2.Timestamp
     withdrawn: bool
     conflict: bool
-    def __init__(self, id: _Optional[int] = ..., video: _Optional[str] = ..., label: _Optional[str] = ..., watched_start: _Optional[int] = ..., watched_end: _Optional[int] = ..., actions: _Optional[_Iterable[_Union[Action, _Mapping]]] = ..., annotator: _Optional[str] = ..., create_time: _Optional[_Union[datetime.datetime, _timestamp_pb2.Timestamp, _Mapping]] = ..., withdrawn: _Optional[bool] = ..., conflict: _Optional[bool] = ...) -> None: ...
+    added: bool
+    replaced: bool
+    source: str
+    version: int
+    def __init__(self, id: _Optional[int] = ..., video: _Optional[str] = ..., label: _Optional[str] = ..., watched_start: _Optional[int] = ..., watched_end: _Optional[int] = ..., actions: _Optional[_Iterable[_Union[Action, _Mapping]]] = ..., annotator: _Optional[str] = ..., create_time: _Optional[_Union[datetime.datetime, _timestamp_pb2.Timestamp, _Mapping]] = ..., withdrawn: _Optional[bool] = ..., conflict: _Optional[bool] = ..., added: _Optional[bool] = ..., replaced: _Optional[bool] = ..., source: _Optional[str] = ..., version: _Optional[int] = ...) -> None: ...
 
 class Watched(_message.Message):
     __slots__ = ("video", "label", "watched_start", "watched_end", "whole_video", "actions")
@@ -162,3 +174,19 @@ class Progress(_message.Message):
     done: float
     total: float
     def __init__(self, stage: _Optional[str] = ..., done: _Optional[float] = ..., total: _Optional[float] = ...) -> None: ...
+
+class Conflict(_message.Message):
+    __slots__ = ("id", "video", "label", "start_frame", "end_frame", "sides")
+    ID_FIELD_NUMBER: _ClassVar[int]
+    VIDEO_FIELD_NUMBER: _ClassVar[int]
+    LABEL_FIELD_NUMBER: _ClassVar[int]
+    START_FRAME_FIELD_NUMBER: _ClassVar[int]
+    END_FRAME_FIELD_NUMBER: _ClassVar[int]
+    SIDES_FIELD_NUMBER: _ClassVar[int]
+    id: int
+    video: str
+    label: str
+    start_frame: int
+    end_frame: int
+    sides: _containers.RepeatedCompositeFieldContainer[Annotation]
+    def __init__(self, id: _Optional[int] = ..., video: _Optional[str] = ..., label: _Optional[str] = ..., start_frame: _Optional[int] = ..., end_frame: _Optional[int] = ..., sides: _Optional[_Iterable[_Union[Annotation, _Mapping]]] = ...) -> None: ...
