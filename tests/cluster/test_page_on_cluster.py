@@ -7,7 +7,6 @@ from tests.nextclip.web.test_labelling import test_start_shows_indexing_and_movi
 from tests.nextclip.web.test_reviewing import (  # noqa: F401
     test_answers_are_filtered_corrected_withdrawn_and_restored,
     test_finds_become_labels_only_once_confirmed,
-    test_progress_gives_each_labels_figures_and_vote_space,
 )
 from tests.support.page import http_server
 

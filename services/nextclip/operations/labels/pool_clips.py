@@ -3,72 +3,60 @@
 import functools
 import threading
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from pathlib import Path
-from typing import Literal
 
 from sqlalchemy import Connection
 
 from nextclip.media import previews
+from nextclip.operations.paging import page_size
 from nextclip.runtime.workspace import Workspace
 from nextclip.store.files.preview_cache import PreviewCache
-from nextclip.store.tables import clip_lists, sources
+from nextclip.store.tables import clip_lists, sources, versions
+from nextclip.store.tables.annotations import Stretch
 from nextclip.store.tables.clip_lists import PoolClip
-from nextclip.values.errors import OutsideVideo, UnreadableVideo
-from nextclip.values.labels import Action
+from nextclip.values.clips import Clip, Known
+from nextclip.values.errors import InvalidArgument, OutsideVideo, UnreadableVideo
 from nextclip.values.limits import check_count
+from nextclip.values.requests.pool_clips import (
+    ClipPage,
+    GetClipRequest,
+    GetPreviewRequest,
+    ListClipsRequest,
+    OneClip,
+    Preview,
+)
 from nextclip.values.timeline import Timeline
 
 MOST_PREVIEW_FRAMES = 3_000
 _SIMILAR_CLIPS = 119
+_MEDIA_TYPES = {"mp4": "video/mp4", "jpg": "image/jpeg"}
 
 
-@dataclass(frozen=True)
-class Known:
-    """What holds for one label in one clip."""
-
-    label: str
-    whole: bool
-    """All of the clip has been watched."""
-    actions: tuple[Action, ...]
-    """Cut to the clip."""
-
-
-@dataclass(frozen=True)
-class Clip:
-    id: int
-    video_id: str
-    name: str
-    start_frame: int
-    end_frame: int
-    seconds: float
-    width: int
-    height: int
-    video_frames: int
-    known: tuple[Known, ...]
-    times: tuple[int, ...] = ()
-    """Of a clip that is to be played: see `previews.proxy_times`."""
-
-
-@dataclass(frozen=True)
-class Clips:
-    total: int
-    clips: tuple[Clip, ...]
-
-
-def list_clips(workspace: Workspace, name: str, offset: int, limit: int) -> Clips:
+@ListClipsRequest.handler
+def list_clips(workspace: Workspace, request: ListClipsRequest) -> ClipPage:
+    size, offset = page_size(request.page_size), request.offset
+    if offset < 0:
+        raise InvalidArgument(f"The offset cannot be negative, as {offset} is.")
+    if request.like is not None:
+        return _list_similar(workspace, request.like, offset, size)
     with workspace.database.read() as db:
-        total, rows = clip_lists.pool(db, name, offset, limit)
-        return Clips(total, described(db, rows))
+        total, rows = clip_lists.pool(db, request.name, offset, size)
+        return ClipPage(total, described(db, rows))
 
 
-def list_similar(workspace: Workspace, clip_id: int, offset: int, limit: int) -> Clips:
+def _list_similar(workspace: Workspace, clip_id: int, offset: int, size: int) -> ClipPage:
     """The clip, and then those most like it."""
     from nextclip.operations.results.scores import similar_clips
 
     ids = [clip_id, *similar_clips(workspace, clip_id, _SIMILAR_CLIPS)]
     with workspace.database.read() as db:
-        return Clips(len(ids), described(db, clip_lists.with_ids(db, ids[offset : offset + limit])))
+        return ClipPage(len(ids), described(db, clip_lists.with_ids(db, ids[offset : offset + size])))
+
+
+@GetClipRequest.handler
+def get_clip(workspace: Workspace, request: GetClipRequest) -> OneClip:
+    return OneClip(clip_at(workspace, request.video, request.frame))
 
 
 def clip_at(workspace: Workspace, video: str, frame: int) -> Clip:
@@ -84,32 +72,49 @@ def clip_at(workspace: Workspace, video: str, frame: int) -> Clip:
 
 
 def described(db: Connection, rows: Sequence[PoolClip]) -> tuple[Clip, ...]:
+    version = versions.state(db).version
     video_ids = [row.video_id for row in rows]
     names, stretches = clip_lists.names(db, video_ids), clip_lists.stretches_of(db, video_ids)
-    clips = []
-    for row in rows:
-        start, end = row.start_frame, row.end_frame
-        known = tuple(
-            Known(label, viewing.start <= start and end <= viewing.end, _within(viewing.actions, start, end))
-            for label, _, viewing in stretches[row.video_id]
-            if viewing.start < end and start < viewing.end
-        )
-        seconds, name = row.seconds * (end - start) / row.frames, names[row.video_id]
-        clips.append(
-            Clip(row.id, row.video_id, name, start, end, seconds, row.width, row.height, row.frames, known)
-        )
-    return tuple(clips)
-
-
-def _within(actions: Sequence[Action], start: int, end: int) -> tuple[Action, ...]:
     return tuple(
-        replace(action, start_frame=max(action.start_frame, start), end_frame=min(action.end_frame, end))
-        for action in actions
-        if action.start_frame < end and start < action.end_frame
+        Clip(
+            row.id,
+            row.video_id,
+            names[row.video_id],
+            row.start_frame,
+            row.end_frame,
+            row.seconds * (row.end_frame - row.start_frame) / row.frames,
+            row.width,
+            row.height,
+            row.frames,
+            _known(stretches[row.video_id], row.start_frame, row.end_frame),
+            version,
+        )
+        for row in rows
     )
 
 
-def preview(workspace: Workspace, kind: Literal["mp4", "jpg"], video: str, start: int, end: int) -> bytes:
+def _known(stretches: Sequence[Stretch], start: int, end: int) -> tuple[Known, ...]:
+    by_label: dict[str, Known] = {}
+    for label, _, viewing in stretches:
+        if viewing.start < end and start < viewing.end:
+            earlier = by_label[label].actions if label in by_label else ()
+            actions = (each for each in viewing.actions if each.start_frame < end and start < each.end_frame)
+            by_label[label] = Known(
+                label, viewing.start <= start and end <= viewing.end, (*earlier, *actions)
+            )
+    return tuple(by_label.values())
+
+
+@GetPreviewRequest.handler
+def get_preview(workspace: Workspace, request: GetPreviewRequest) -> Preview:
+    kind = request.format or "mp4"
+    if kind not in _MEDIA_TYPES:
+        raise InvalidArgument(f"A preview is {' or '.join(_MEDIA_TYPES)}, not {kind!r}.")
+    content = preview(workspace, kind, request.video, request.start_frame, request.end_frame)
+    return Preview(content, _MEDIA_TYPES[kind])
+
+
+def preview(workspace: Workspace, kind: str, video: str, start: int, end: int) -> bytes:
     """The frames from `start` up to `end`, as a proxy to play or as a strip of stills."""
     with workspace.database.read() as db:
         row = sources.find(db, video)
