@@ -6,6 +6,7 @@ from nextclip.client.project import Project
 from nextclip.client.saved_detector import Detector
 from nextclip.client.tracks import Track
 from nextclip.media.files import StrPath
+from nextclip.values.clips import Clip, Known
 from nextclip.values.detections import Detection
 from nextclip.values.errors import (
     InvalidArgument,
@@ -33,12 +34,14 @@ __all__ = [
     "AddReport",
     "Annotation",
     "Box",
+    "Clip",
     "Detection",
     "Detector",
     "Estimate",
     "Exported",
     "ImportReport",
     "InvalidArgument",
+    "Known",
     "LimitExceeded",
     "Link",
     "NextclipError",

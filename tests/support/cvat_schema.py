@@ -11,7 +11,8 @@ from cvat_sdk.api_client import ApiClient
 from cvat_sdk.api_client.model_utils import validate_and_convert_types
 
 client = ApiClient()
-apis = [getattr(client, f"{name}_api") for name in ("projects", "labels", "tasks", "jobs", "requests")]
+names = ("projects", "labels", "tasks", "jobs", "requests", "users", "memberships")
+apis = [getattr(client, f"{name}_api") for name in names]
 endpoints = [value for api in apis for name, value in vars(api).items() if name.endswith("_endpoint")]
 
 
@@ -38,9 +39,7 @@ for method, path, query, body, reply in json.load(sys.stdin):
         known
         for known in endpoints
         if known.settings["http_method"] == method
-        and re.fullmatch(
-            known.settings["endpoint_path"].replace("{id}", "[^/]+" if "requests" in path else r"\d+"), path
-        )
+        and re.fullmatch(known.settings["endpoint_path"].replace("{id}", r"\d+"), path)
     )
     for name, value in query.items():
         assert endpoint.location_map[name] == "query", name

@@ -28,6 +28,21 @@ class Cvat:
         self.tasks, self.calls, self.made = {}, [], 0
         self.fault = lambda method, path, done: False
         """Asked before and after each call is acted on. If true, the call gets no proper answer."""
+        self.users = {"ann": 21, "bob": 22}
+        self.project = {}
+        """More of the project's fields, such as its assignee."""
+        self.queue_is_stuck = False
+        """While set, clips that are sent wait to be read, and their tasks have no size and no job."""
+
+    def seen_by(self, name):
+        """The tasks that an ordinary user can open."""
+        user = self.users[name]
+        return [n for n, task in self.tasks.items() if task["assignee"] == task["job_assignee"] == user]
+
+    def move(self, task_id, stage):
+        """As in CVAT, a job starts each stage anew."""
+        self.tasks[task_id]["stage"] = stage
+        self.complete(task_id, "new")
 
     def complete(self, task_id, state="completed", **annotations):
         task = self.tasks[task_id]
@@ -37,9 +52,17 @@ class Cvat:
     def act(self, method, path, query, body):
         number = int(found[0]) if (found := re.search(r"\d+", path)) else 0
         task = self.tasks.get(number)
+        for waiting in [] if self.queue_is_stuck else self.tasks.values():
+            waiting["size"] = waiting["frames"]
         match method, re.sub(r"\d+", "N", path):
             case ("POST", "/api/projects") | ("GET", "/api/projects/N"):
-                return {"id": 7, "name": "test", "tasks": _SUMMARIES, "labels": _SUMMARIES}
+                return {"id": 7, "name": "test", "tasks": _SUMMARIES, "labels": _SUMMARIES, **self.project}
+            case "GET", "/api/users":
+                return _page(
+                    [self._user(n) for name, n in self.users.items() if name == query["username"]], query
+                )
+            case "GET", "/api/memberships":
+                return _page([{"user": self._user(n), "is_active": True} for n in self.users.values()], query)
             case "GET", "/api/labels":
                 return _page(
                     [
@@ -50,7 +73,7 @@ class Cvat:
                 )
             case "GET", "/api/tasks":
                 return _page(
-                    [self._task(n) for n, t in self.tasks.items() if t["name"] == query["name"]], query
+                    [self._task(n) for n, t in self.tasks.items() if query["search"] in t["name"]], query
                 )
             case "GET", "/api/jobs":
                 wanted = [n for n, t in self.tasks.items() if t["size"] and int(query.get("task_id", n)) == n]
@@ -61,19 +84,24 @@ class Cvat:
                 self.tasks[self.made] = {
                     "name": body["name"],
                     "size": 0,
+                    "frames": 0,
+                    "stage": "annotation",
+                    "assignee": None,
+                    "job_assignee": None,
                     "state": "new",
                     "changes": 0,
                     "annotations": empty,
                 }
                 return self._task(self.made)
-            case "GET", _ if path.startswith("/api/requests/"):
-                operation = {"type": "create:task", "target": "task"}
-                return {
-                    "status": "finished",
+            case "GET", "/api/requests":
+                task = self.tasks[int(query["task_id"])]
+                work = {
+                    "status": "finished" if task["size"] else "queued",
                     "id": "rq",
-                    "operation": operation,
+                    "operation": {"type": "create:task", "target": "task"},
                     "created_date": _TIME.format(0),
                 }
+                return _page([work] if task["frames"] else [], query)
             case _ if task is None:
                 return None
             case "DELETE", "/api/tasks/N":
@@ -81,7 +109,7 @@ class Cvat:
                 return {}
             case "POST", "/api/tasks/N/data/":
                 with av.open(io.BytesIO(body.pop("client_files[0]"))) as video:
-                    task["size"] = sum(1 for _ in video.decode(video=0))
+                    task["frames"] = sum(1 for _ in video.decode(video=0))
                     task["picture"] = {
                         "width": video.streams[0].cctx.width,
                         "height": video.streams[0].cctx.height,
@@ -95,11 +123,22 @@ class Cvat:
                     "deleted_frames": [],
                     "size": task["size"],
                 }
-            case "PUT", "/api/tasks/N/annotations/":
-                task["annotations"].update(body)
+            case "GET", "/api/tasks/N":
+                return self._task(number)
+            case "PATCH", "/api/tasks/N":
+                task["assignee"] = body["assignee_id"]
+                return self._task(number)
+            case "PATCH", "/api/jobs/N":
+                task["job_assignee"] = body["assignee"]
+                return self._job(number)
+            case "PATCH", "/api/tasks/N/annotations/":
+                task["annotations"]["tracks"] += body["tracks"]
                 return {}
             case "GET", "/api/tasks/N/annotations/":
                 return task["annotations"]
+
+    def _user(self, number):
+        return {"id": number, "username": next(name for name, n in self.users.items() if n == number)}
 
     def _task(self, number):
         task = self.tasks[number]
@@ -111,6 +150,8 @@ class Cvat:
         job = {"id": number, "task_id": number, "task_name": task["name"], "state": task["state"]}
         return {
             **job,
+            "stage": task["stage"],
+            "assignee": task["job_assignee"] and self._user(task["job_assignee"]),
             "updated_date": _TIME.format(task["changes"]),
             "issues": _SUMMARIES,
             "labels": _SUMMARIES,
@@ -173,7 +214,7 @@ def cvat_stand_in():
                 self.end_headers()
                 self.wfile.write(json.dumps(reply).encode())
 
-        do_GET = do_POST = do_PUT = do_DELETE = answer
+        do_GET = do_POST = do_PATCH = do_DELETE = answer
 
         def log_message(self, *_):
             pass

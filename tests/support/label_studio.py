@@ -4,6 +4,8 @@ import contextlib
 import os
 import socket
 import subprocess
+import threading
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import httpx
 
@@ -62,3 +64,29 @@ def label_studio(folder):
     finally:
         process.terminate()
         process.wait(60)
+
+
+@contextlib.contextmanager
+def under_sub_path(studio, prefix):
+    """A reverse proxy that serves Label Studio under `prefix`, and nothing else. Yields its origin."""
+
+    class Proxy(BaseHTTPRequestHandler):
+        def forward(self):
+            if not self.path.startswith(f"{prefix}/"):
+                return self.send_error(404)
+            body = self.rfile.read(int(self.headers.get("content-length", 0)))
+            headers = {name: self.headers.get(name, "") for name in ("authorization", "content-type")}
+            reply = studio.request(
+                self.command, self.path.removeprefix(prefix), content=body, headers=headers
+            )
+            self.send_response(reply.status_code)
+            self.send_header("content-type", reply.headers.get("content-type", ""))
+            self.end_headers()
+            return self.wfile.write(reply.content)
+
+        do_GET = do_POST = do_PATCH = forward
+
+    with ThreadingHTTPServer(("127.0.0.1", 0), Proxy) as server:
+        threading.Thread(target=server.serve_forever, daemon=True).start()
+        yield f"http://127.0.0.1:{server.server_port}"
+        server.shutdown()

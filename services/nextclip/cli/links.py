@@ -46,6 +46,15 @@ def link(
             show_default="worked out on one machine",
         ),
     ] = "",
+    assignees: Annotated[
+        list[str] | None,
+        typer.Option(
+            "--assignee",
+            metavar="USER",
+            help="A CVAT user who gets a share of the tasks; may be repeated.",
+            show_default="the project's assignee, or its organisation's workers",
+        ),
+    ] = None,
     project: ProjectOption = None,
     server: ServerOption = None,
     json: JsonOption = False,
@@ -55,7 +64,16 @@ def link(
 
     served = not project and load_settings(server=server).server
     with reach(project, server) as opened, working("Sending the first clips"):
-        made = opened.link(platform, url, token, labels or (), ahead=ahead, boxes=boxes, callback=callback)
+        made = opened.link(
+            platform,
+            url,
+            token,
+            labels or (),
+            ahead=ahead,
+            boxes=boxes,
+            callback=callback,
+            assignees=assignees or (),
+        )
         if not served:
             _sync(project)
         deadline = time.monotonic() + _FIRST_SYNC_SECONDS

@@ -4,6 +4,7 @@ from typing import Self
 
 from nextclip.client.additions import AdditionCalls
 from nextclip.client.admin import AdminCalls
+from nextclip.client.clips import ClipCalls
 from nextclip.client.exchange import ExchangeCalls
 from nextclip.client.jobs import JobCalls
 from nextclip.client.labels import LabelCalls
@@ -13,7 +14,15 @@ from nextclip.client.videos import VideoCalls
 
 
 class Project(
-    AdditionCalls, LabelCalls, TrackCalls, ResultCalls, ExchangeCalls, VideoCalls, AdminCalls, JobCalls
+    AdditionCalls,
+    ClipCalls,
+    LabelCalls,
+    TrackCalls,
+    ResultCalls,
+    ExchangeCalls,
+    VideoCalls,
+    AdminCalls,
+    JobCalls,
 ):
     """Videos, their labels, and the loop that chooses what to label next. Safe to share between threads.
 

@@ -18,6 +18,7 @@ from fastapi.security import HTTPBasic, HTTPBasicCredentials
 from pydantic import TypeAdapter
 from typing_extensions import TypedDict
 
+from nextclip.connectors.label_studio import MODEL, ticks_of
 from nextclip.formats.documents import shaped
 from nextclip.formats.label_studio import OWN
 from nextclip.formats.label_studio_results import Config, Json, prediction
@@ -25,7 +26,6 @@ from nextclip.formats.library import Library
 from nextclip.operations.dispatch import perform
 from nextclip.operations.exchange.exports import sheet_of
 from nextclip.operations.exchange.imports import library_of
-from nextclip.platforms.label_studio import MODEL, ticks_of
 from nextclip.runtime.projects import Projects
 from nextclip.runtime.workspace import Workspace
 from nextclip.store.tables import links, versions

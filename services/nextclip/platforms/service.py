@@ -9,8 +9,9 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from urllib.parse import quote, urlsplit
 
+from nextclip.connectors.label_studio import MODEL, LabelStudio
+from nextclip.operations.exchange.remote_tasks import remote_of
 from nextclip.platforms.back_end import PREFIX, make_router
-from nextclip.platforms.label_studio import MODEL, LabelStudio
 from nextclip.platforms.sync import sync
 from nextclip.runtime.projects import Projects
 from nextclip.runtime.workspace import Workspace
@@ -74,9 +75,9 @@ class Platforms:
                 worker.news.set()
         for key in wanted.keys() - self._workers.keys():
             self._workers[key] = _Worker(wanted[key][1])
-            _in_background(self._work, key[0], wanted[key][0], self._workers[key])
+            _in_background(self._work, wanted[key][0], self._workers[key])
 
-    def _work(self, project: str, workspace: Workspace, worker: _Worker) -> None:
+    def _work(self, workspace: Workspace, worker: _Worker) -> None:
         registered, reported = False, ""
         while not (worker.ended or self._stopping.is_set()):
             worker.news.clear()
@@ -88,20 +89,22 @@ class Platforms:
                 _log.warning("The sync with %s waits, and loses nothing: %s", worker.link.url, problem)
             reported = problem or ""
             if problem == "" and not registered:
-                self._register(project, worker.link)
+                self._register(workspace, worker.link)
                 registered = True
             time.sleep(_REST_SECONDS)
             worker.news.wait(_LOOK_SECONDS if problem is None else self._poll_seconds)
 
-    def _register(self, project: str, link: StoredLink) -> None:
+    def _register(self, workspace: Workspace, link: StoredLink) -> None:
         base = link.callback.rstrip("/") or (
             self._own_url.replace("0.0.0.0", "127.0.0.1") if _is_local(link.url) else ""
         )
         if link.platform != "label-studio" or not base:
             return
-        with contextlib.closing(LabelStudio(link.url, link.token, link.remote_project)) as platform:
+        with contextlib.closing(LabelStudio(remote_of(workspace, link))) as platform:
             try:
-                platform.register(f"{base}{PREFIX}/{quote(project, safe='')}", MODEL, link.secret)
+                platform.register(
+                    f"{base}{PREFIX}/{quote(workspace.folder.name, safe='')}", MODEL, link.secret
+                )
             except NextclipError as error:
                 _log.warning(
                     "Label Studio cannot use %s as a back end, so it is only polled. Link again with another "

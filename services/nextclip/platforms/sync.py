@@ -9,21 +9,20 @@ import functools
 import json
 import logging
 import tempfile
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 
 from sqlalchemy import Connection
 
+from nextclip.connectors.platform import Answer, Platform
 from nextclip.formats.library import Library
 from nextclip.formats.sheets import Sheet
 from nextclip.media.previews import write_proxy
 from nextclip.operations.dispatch import perform
 from nextclip.operations.exchange.exports import sheet_of
 from nextclip.operations.exchange.imports import library_of
-from nextclip.platforms.cvat import Cvat
-from nextclip.platforms.label_studio import LabelStudio
-from nextclip.platforms.platform import Answer, Platform
+from nextclip.operations.exchange.remote_tasks import delete_erased, platform_of, sync_lock
 from nextclip.runtime.workspace import Workspace
 from nextclip.store.tables import annotations, imports, links, rankings, tasks, versions
 from nextclip.store.tables.links import LinkedTask, StoredLink
@@ -40,10 +39,6 @@ from nextclip.values.requests.selection import SelectRequest
 from nextclip.values.viewings import Viewing
 
 _log = logging.getLogger(__name__)
-PLATFORMS: dict[str, Callable[[str, str, int], LabelStudio | Cvat]] = {
-    "label-studio": LabelStudio,
-    "cvat": Cvat,
-}
 
 
 def chosen_labels(wanted: list[str], offered: tuple[str, ...]) -> tuple[str, ...]:
@@ -65,15 +60,14 @@ def sync_all(workspace: Workspace) -> list[str | None]:
 
 def sync(workspace: Workspace, link: StoredLink) -> str | None:
     """Returns what went wrong, "" if nothing did, or None if another process is syncing the link."""
-    lock = workspace.database.lock(f"link-{link.id}")
+    lock = workspace.database.lock(sync_lock(link))
     if not lock.try_acquire():
         return None
     with contextlib.ExitStack() as held:
         held.callback(lock.release)
-        platform = PLATFORMS[link.platform](link.url, link.token, link.remote_project)
-        held.callback(platform.close)
         try:
-            _Pass(workspace, link, platform).run()
+            with platform_of(workspace, link) as platform:
+                _Pass(workspace, link, platform).run()
             problem = ""
         except NextclipError as error:
             problem = str(error)
@@ -101,6 +95,7 @@ class _Pass:
 
     def run(self) -> None:
         offered = self._platform.labels()
+        delete_erased(self._workspace, self._link, self._platform)
         self._learn()
         self._feed(chosen_labels(self._link.labels, offered))
 
@@ -128,6 +123,8 @@ class _Pass:
         for entry in listed.values():
             if entry.untouched and entry.id not in by_id and entry.task not in sent:
                 continue  # a team may have thousands of its own
+            if entry.unfinished and entry.task in unsent:
+                continue
             task = by_id.get(entry.id) or replace(
                 unsent.pop(entry.task, LinkedTask(task_id=entry.task if entry.task in sent else None)),
                 remote_id=entry.id,

@@ -11,7 +11,7 @@ from typing import ClassVar as _ClassVar, Optional as _Optional, Union as _Union
 DESCRIPTOR: _descriptor.FileDescriptor
 
 class SelectRequest(_message.Message):
-    __slots__ = ("project", "labels", "count", "strategy", "annotator", "min_version", "request_id")
+    __slots__ = ("project", "labels", "count", "strategy", "annotator", "min_version", "request_id", "folder")
     PROJECT_FIELD_NUMBER: _ClassVar[int]
     LABELS_FIELD_NUMBER: _ClassVar[int]
     COUNT_FIELD_NUMBER: _ClassVar[int]
@@ -19,6 +19,7 @@ class SelectRequest(_message.Message):
     ANNOTATOR_FIELD_NUMBER: _ClassVar[int]
     MIN_VERSION_FIELD_NUMBER: _ClassVar[int]
     REQUEST_ID_FIELD_NUMBER: _ClassVar[int]
+    FOLDER_FIELD_NUMBER: _ClassVar[int]
     project: str
     labels: _containers.RepeatedScalarFieldContainer[str]
     count: int
@@ -26,7 +27,8 @@ class SelectRequest(_message.Message):
     annotator: str
     min_version: int
     request_id: str
-    def __init__(self, project: _Optional[str] = ..., labels: _Optional[_Iterable[str]] = ..., count: _Optional[int] = ..., strategy: _Optional[str] = ..., annotator: _Optional[str] = ..., min_version: _Optional[int] = ..., request_id: _Optional[str] = ...) -> None: ...
+    folder: str
+    def __init__(self, project: _Optional[str] = ..., labels: _Optional[_Iterable[str]] = ..., count: _Optional[int] = ..., strategy: _Optional[str] = ..., annotator: _Optional[str] = ..., min_version: _Optional[int] = ..., request_id: _Optional[str] = ..., folder: _Optional[str] = ...) -> None: ...
 
 class SelectResponse(_message.Message):
     __slots__ = ("tasks",)
@@ -113,14 +115,16 @@ class AnnotateResponse(_message.Message):
     def __init__(self, version: _Optional[int] = ..., annotations: _Optional[_Iterable[_Union[_values_pb2.Annotation, _Mapping]]] = ..., replaced: _Optional[_Iterable[_Union[_values_pb2.Annotation, _Mapping]]] = ..., brought_back: _Optional[_Iterable[_Union[_values_pb2.Annotation, _Mapping]]] = ..., conflicts: _Optional[_Iterable[_Union[_values_pb2.Conflict, _Mapping]]] = ..., count: _Optional[int] = ..., summary: _Optional[str] = ...) -> None: ...
 
 class WithdrawRequest(_message.Message):
-    __slots__ = ("project", "annotation", "request_id")
+    __slots__ = ("project", "annotation", "request_id", "annotations")
     PROJECT_FIELD_NUMBER: _ClassVar[int]
     ANNOTATION_FIELD_NUMBER: _ClassVar[int]
     REQUEST_ID_FIELD_NUMBER: _ClassVar[int]
+    ANNOTATIONS_FIELD_NUMBER: _ClassVar[int]
     project: str
     annotation: int
     request_id: str
-    def __init__(self, project: _Optional[str] = ..., annotation: _Optional[int] = ..., request_id: _Optional[str] = ...) -> None: ...
+    annotations: _containers.RepeatedScalarFieldContainer[int]
+    def __init__(self, project: _Optional[str] = ..., annotation: _Optional[int] = ..., request_id: _Optional[str] = ..., annotations: _Optional[_Iterable[int]] = ...) -> None: ...
 
 class WithdrawResponse(_message.Message):
     __slots__ = ("version", "annotations", "replaced", "brought_back", "conflicts", "count", "summary")
@@ -239,18 +243,26 @@ class AddEmbeddingsResponse(_message.Message):
     def __init__(self) -> None: ...
 
 class Estimate(_message.Message):
-    __slots__ = ("average_precision", "positives_left", "advice", "enough", "current")
+    __slots__ = ("average_precision", "positives_left", "advice", "enough", "current", "quality", "basis", "left", "next_step")
     AVERAGE_PRECISION_FIELD_NUMBER: _ClassVar[int]
     POSITIVES_LEFT_FIELD_NUMBER: _ClassVar[int]
     ADVICE_FIELD_NUMBER: _ClassVar[int]
     ENOUGH_FIELD_NUMBER: _ClassVar[int]
     CURRENT_FIELD_NUMBER: _ClassVar[int]
+    QUALITY_FIELD_NUMBER: _ClassVar[int]
+    BASIS_FIELD_NUMBER: _ClassVar[int]
+    LEFT_FIELD_NUMBER: _ClassVar[int]
+    NEXT_STEP_FIELD_NUMBER: _ClassVar[int]
     average_precision: float
     positives_left: float
     advice: str
     enough: bool
     current: bool
-    def __init__(self, average_precision: _Optional[float] = ..., positives_left: _Optional[float] = ..., advice: _Optional[str] = ..., enough: _Optional[bool] = ..., current: _Optional[bool] = ...) -> None: ...
+    quality: _values_pb2.Interval
+    basis: str
+    left: _values_pb2.Interval
+    next_step: str
+    def __init__(self, average_precision: _Optional[float] = ..., positives_left: _Optional[float] = ..., advice: _Optional[str] = ..., enough: _Optional[bool] = ..., current: _Optional[bool] = ..., quality: _Optional[_Union[_values_pb2.Interval, _Mapping]] = ..., basis: _Optional[str] = ..., left: _Optional[_Union[_values_pb2.Interval, _Mapping]] = ..., next_step: _Optional[str] = ...) -> None: ...
 
 class GetStatusRequest(_message.Message):
     __slots__ = ("project",)
@@ -275,7 +287,7 @@ class LabelStatus(_message.Message):
     def __init__(self, label: _Optional[str] = ..., actions: _Optional[int] = ..., labelled_clips: _Optional[int] = ..., unlabelled_clips: _Optional[int] = ..., seconds_watched: _Optional[float] = ..., estimate: _Optional[_Union[Estimate, _Mapping]] = ...) -> None: ...
 
 class GetStatusResponse(_message.Message):
-    __slots__ = ("version", "videos", "clips", "seconds", "unfinished_videos", "leased_clips", "pending_rankings", "labels", "model", "videos_without_streams", "videos_with_embeddings")
+    __slots__ = ("version", "videos", "clips", "seconds", "unfinished_videos", "leased_clips", "pending_rankings", "labels", "model", "videos_without_streams", "videos_with_embeddings", "missing_videos", "held_out_videos")
     VERSION_FIELD_NUMBER: _ClassVar[int]
     VIDEOS_FIELD_NUMBER: _ClassVar[int]
     CLIPS_FIELD_NUMBER: _ClassVar[int]
@@ -287,6 +299,8 @@ class GetStatusResponse(_message.Message):
     MODEL_FIELD_NUMBER: _ClassVar[int]
     VIDEOS_WITHOUT_STREAMS_FIELD_NUMBER: _ClassVar[int]
     VIDEOS_WITH_EMBEDDINGS_FIELD_NUMBER: _ClassVar[int]
+    MISSING_VIDEOS_FIELD_NUMBER: _ClassVar[int]
+    HELD_OUT_VIDEOS_FIELD_NUMBER: _ClassVar[int]
     version: int
     videos: int
     clips: int
@@ -298,7 +312,9 @@ class GetStatusResponse(_message.Message):
     model: str
     videos_without_streams: int
     videos_with_embeddings: int
-    def __init__(self, version: _Optional[int] = ..., videos: _Optional[int] = ..., clips: _Optional[int] = ..., seconds: _Optional[float] = ..., unfinished_videos: _Optional[int] = ..., leased_clips: _Optional[int] = ..., pending_rankings: _Optional[int] = ..., labels: _Optional[_Iterable[_Union[LabelStatus, _Mapping]]] = ..., model: _Optional[str] = ..., videos_without_streams: _Optional[int] = ..., videos_with_embeddings: _Optional[int] = ...) -> None: ...
+    missing_videos: int
+    held_out_videos: int
+    def __init__(self, version: _Optional[int] = ..., videos: _Optional[int] = ..., clips: _Optional[int] = ..., seconds: _Optional[float] = ..., unfinished_videos: _Optional[int] = ..., leased_clips: _Optional[int] = ..., pending_rankings: _Optional[int] = ..., labels: _Optional[_Iterable[_Union[LabelStatus, _Mapping]]] = ..., model: _Optional[str] = ..., videos_without_streams: _Optional[int] = ..., videos_with_embeddings: _Optional[int] = ..., missing_videos: _Optional[int] = ..., held_out_videos: _Optional[int] = ...) -> None: ...
 
 class ListAnnotationsRequest(_message.Message):
     __slots__ = ("project", "label", "video", "page_size", "page_token")
@@ -345,14 +361,16 @@ class ListWatchedResponse(_message.Message):
     def __init__(self, watched: _Optional[_Iterable[_Union[_values_pb2.Watched, _Mapping]]] = ..., next_page_token: _Optional[str] = ..., version: _Optional[int] = ...) -> None: ...
 
 class ListVideosRequest(_message.Message):
-    __slots__ = ("project", "page_size", "page_token")
+    __slots__ = ("project", "page_size", "page_token", "removed")
     PROJECT_FIELD_NUMBER: _ClassVar[int]
     PAGE_SIZE_FIELD_NUMBER: _ClassVar[int]
     PAGE_TOKEN_FIELD_NUMBER: _ClassVar[int]
+    REMOVED_FIELD_NUMBER: _ClassVar[int]
     project: str
     page_size: int
     page_token: str
-    def __init__(self, project: _Optional[str] = ..., page_size: _Optional[int] = ..., page_token: _Optional[str] = ...) -> None: ...
+    removed: bool
+    def __init__(self, project: _Optional[str] = ..., page_size: _Optional[int] = ..., page_token: _Optional[str] = ..., removed: _Optional[bool] = ...) -> None: ...
 
 class ListVideosResponse(_message.Message):
     __slots__ = ("videos", "next_page_token")
@@ -401,16 +419,20 @@ class UploadedFile(_message.Message):
     def __init__(self, content_id: _Optional[str] = ..., name: _Optional[str] = ..., path: _Optional[str] = ...) -> None: ...
 
 class AddVideosRequest(_message.Message):
-    __slots__ = ("project", "files", "sources", "request_id")
+    __slots__ = ("project", "files", "sources", "request_id", "fps", "refine")
     PROJECT_FIELD_NUMBER: _ClassVar[int]
     FILES_FIELD_NUMBER: _ClassVar[int]
     SOURCES_FIELD_NUMBER: _ClassVar[int]
     REQUEST_ID_FIELD_NUMBER: _ClassVar[int]
+    FPS_FIELD_NUMBER: _ClassVar[int]
+    REFINE_FIELD_NUMBER: _ClassVar[int]
     project: str
     files: _containers.RepeatedCompositeFieldContainer[UploadedFile]
     sources: _containers.RepeatedScalarFieldContainer[str]
     request_id: str
-    def __init__(self, project: _Optional[str] = ..., files: _Optional[_Iterable[_Union[UploadedFile, _Mapping]]] = ..., sources: _Optional[_Iterable[str]] = ..., request_id: _Optional[str] = ...) -> None: ...
+    fps: float
+    refine: bool
+    def __init__(self, project: _Optional[str] = ..., files: _Optional[_Iterable[_Union[UploadedFile, _Mapping]]] = ..., sources: _Optional[_Iterable[str]] = ..., request_id: _Optional[str] = ..., fps: _Optional[float] = ..., refine: _Optional[bool] = ...) -> None: ...
 
 class AddVideosResponse(_message.Message):
     __slots__ = ("progress", "report", "operation")

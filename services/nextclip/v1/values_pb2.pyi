@@ -50,7 +50,7 @@ class Detection(_message.Message):
     def __init__(self, label: _Optional[str] = ..., start_frame: _Optional[int] = ..., end_frame: _Optional[int] = ..., box: _Optional[_Union[Box, _Mapping]] = ..., score: _Optional[float] = ...) -> None: ...
 
 class Task(_message.Message):
-    __slots__ = ("id", "video", "start_frame", "end_frame", "labels", "suggestions", "reason", "annotator", "expire_time", "version", "lag", "exact", "blind")
+    __slots__ = ("id", "video", "start_frame", "end_frame", "labels", "suggestions", "reason", "annotator", "expire_time", "version", "lag", "exact", "blind", "strategy")
     ID_FIELD_NUMBER: _ClassVar[int]
     VIDEO_FIELD_NUMBER: _ClassVar[int]
     START_FRAME_FIELD_NUMBER: _ClassVar[int]
@@ -64,6 +64,7 @@ class Task(_message.Message):
     LAG_FIELD_NUMBER: _ClassVar[int]
     EXACT_FIELD_NUMBER: _ClassVar[int]
     BLIND_FIELD_NUMBER: _ClassVar[int]
+    STRATEGY_FIELD_NUMBER: _ClassVar[int]
     id: str
     video: str
     start_frame: int
@@ -77,7 +78,8 @@ class Task(_message.Message):
     lag: int
     exact: bool
     blind: bool
-    def __init__(self, id: _Optional[str] = ..., video: _Optional[str] = ..., start_frame: _Optional[int] = ..., end_frame: _Optional[int] = ..., labels: _Optional[_Iterable[str]] = ..., suggestions: _Optional[_Iterable[_Union[Detection, _Mapping]]] = ..., reason: _Optional[str] = ..., annotator: _Optional[str] = ..., expire_time: _Optional[_Union[datetime.datetime, _timestamp_pb2.Timestamp, _Mapping]] = ..., version: _Optional[int] = ..., lag: _Optional[int] = ..., exact: _Optional[bool] = ..., blind: _Optional[bool] = ...) -> None: ...
+    strategy: str
+    def __init__(self, id: _Optional[str] = ..., video: _Optional[str] = ..., start_frame: _Optional[int] = ..., end_frame: _Optional[int] = ..., labels: _Optional[_Iterable[str]] = ..., suggestions: _Optional[_Iterable[_Union[Detection, _Mapping]]] = ..., reason: _Optional[str] = ..., annotator: _Optional[str] = ..., expire_time: _Optional[_Union[datetime.datetime, _timestamp_pb2.Timestamp, _Mapping]] = ..., version: _Optional[int] = ..., lag: _Optional[int] = ..., exact: _Optional[bool] = ..., blind: _Optional[bool] = ..., strategy: _Optional[str] = ...) -> None: ...
 
 class Annotation(_message.Message):
     __slots__ = ("id", "video", "label", "watched_start", "watched_end", "actions", "annotator", "create_time", "withdrawn", "conflict", "added", "replaced", "source", "version")
@@ -128,7 +130,7 @@ class Watched(_message.Message):
     def __init__(self, video: _Optional[str] = ..., label: _Optional[str] = ..., watched_start: _Optional[int] = ..., watched_end: _Optional[int] = ..., whole_video: _Optional[bool] = ..., actions: _Optional[_Iterable[_Union[Action, _Mapping]]] = ...) -> None: ...
 
 class Video(_message.Message):
-    __slots__ = ("id", "name", "other_names", "path", "frames", "width", "height", "seconds")
+    __slots__ = ("id", "name", "other_names", "path", "frames", "width", "height", "seconds", "state", "answers", "tracks")
     ID_FIELD_NUMBER: _ClassVar[int]
     NAME_FIELD_NUMBER: _ClassVar[int]
     OTHER_NAMES_FIELD_NUMBER: _ClassVar[int]
@@ -137,6 +139,9 @@ class Video(_message.Message):
     WIDTH_FIELD_NUMBER: _ClassVar[int]
     HEIGHT_FIELD_NUMBER: _ClassVar[int]
     SECONDS_FIELD_NUMBER: _ClassVar[int]
+    STATE_FIELD_NUMBER: _ClassVar[int]
+    ANSWERS_FIELD_NUMBER: _ClassVar[int]
+    TRACKS_FIELD_NUMBER: _ClassVar[int]
     id: str
     name: str
     other_names: _containers.RepeatedScalarFieldContainer[str]
@@ -145,7 +150,10 @@ class Video(_message.Message):
     width: int
     height: int
     seconds: float
-    def __init__(self, id: _Optional[str] = ..., name: _Optional[str] = ..., other_names: _Optional[_Iterable[str]] = ..., path: _Optional[str] = ..., frames: _Optional[int] = ..., width: _Optional[int] = ..., height: _Optional[int] = ..., seconds: _Optional[float] = ...) -> None: ...
+    state: str
+    answers: int
+    tracks: int
+    def __init__(self, id: _Optional[str] = ..., name: _Optional[str] = ..., other_names: _Optional[_Iterable[str]] = ..., path: _Optional[str] = ..., frames: _Optional[int] = ..., width: _Optional[int] = ..., height: _Optional[int] = ..., seconds: _Optional[float] = ..., state: _Optional[str] = ..., answers: _Optional[int] = ..., tracks: _Optional[int] = ...) -> None: ...
 
 class SkippedFile(_message.Message):
     __slots__ = ("path", "reason")
@@ -156,14 +164,16 @@ class SkippedFile(_message.Message):
     def __init__(self, path: _Optional[str] = ..., reason: _Optional[str] = ...) -> None: ...
 
 class AddReport(_message.Message):
-    __slots__ = ("added", "known", "skipped")
+    __slots__ = ("added", "known", "skipped", "changed")
     ADDED_FIELD_NUMBER: _ClassVar[int]
     KNOWN_FIELD_NUMBER: _ClassVar[int]
     SKIPPED_FIELD_NUMBER: _ClassVar[int]
+    CHANGED_FIELD_NUMBER: _ClassVar[int]
     added: _containers.RepeatedScalarFieldContainer[str]
     known: _containers.RepeatedScalarFieldContainer[str]
     skipped: _containers.RepeatedCompositeFieldContainer[SkippedFile]
-    def __init__(self, added: _Optional[_Iterable[str]] = ..., known: _Optional[_Iterable[str]] = ..., skipped: _Optional[_Iterable[_Union[SkippedFile, _Mapping]]] = ...) -> None: ...
+    changed: _containers.RepeatedCompositeFieldContainer[ChangedFile]
+    def __init__(self, added: _Optional[_Iterable[str]] = ..., known: _Optional[_Iterable[str]] = ..., skipped: _Optional[_Iterable[_Union[SkippedFile, _Mapping]]] = ..., changed: _Optional[_Iterable[_Union[ChangedFile, _Mapping]]] = ...) -> None: ...
 
 class Progress(_message.Message):
     __slots__ = ("stage", "done", "total")
@@ -190,3 +200,33 @@ class Conflict(_message.Message):
     end_frame: int
     sides: _containers.RepeatedCompositeFieldContainer[Annotation]
     def __init__(self, id: _Optional[int] = ..., video: _Optional[str] = ..., label: _Optional[str] = ..., start_frame: _Optional[int] = ..., end_frame: _Optional[int] = ..., sides: _Optional[_Iterable[_Union[Annotation, _Mapping]]] = ...) -> None: ...
+
+class ChangedFile(_message.Message):
+    __slots__ = ("name", "old_name", "same_frames", "old_frames", "carried_answers", "carried_tracks", "left_answers", "left_tracks")
+    NAME_FIELD_NUMBER: _ClassVar[int]
+    OLD_NAME_FIELD_NUMBER: _ClassVar[int]
+    SAME_FRAMES_FIELD_NUMBER: _ClassVar[int]
+    OLD_FRAMES_FIELD_NUMBER: _ClassVar[int]
+    CARRIED_ANSWERS_FIELD_NUMBER: _ClassVar[int]
+    CARRIED_TRACKS_FIELD_NUMBER: _ClassVar[int]
+    LEFT_ANSWERS_FIELD_NUMBER: _ClassVar[int]
+    LEFT_TRACKS_FIELD_NUMBER: _ClassVar[int]
+    name: str
+    old_name: str
+    same_frames: int
+    old_frames: int
+    carried_answers: int
+    carried_tracks: int
+    left_answers: int
+    left_tracks: int
+    def __init__(self, name: _Optional[str] = ..., old_name: _Optional[str] = ..., same_frames: _Optional[int] = ..., old_frames: _Optional[int] = ..., carried_answers: _Optional[int] = ..., carried_tracks: _Optional[int] = ..., left_answers: _Optional[int] = ..., left_tracks: _Optional[int] = ...) -> None: ...
+
+class Interval(_message.Message):
+    __slots__ = ("value", "low", "high")
+    VALUE_FIELD_NUMBER: _ClassVar[int]
+    LOW_FIELD_NUMBER: _ClassVar[int]
+    HIGH_FIELD_NUMBER: _ClassVar[int]
+    value: float
+    low: float
+    high: float
+    def __init__(self, value: _Optional[float] = ..., low: _Optional[float] = ..., high: _Optional[float] = ...) -> None: ...

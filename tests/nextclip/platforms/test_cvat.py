@@ -28,16 +28,26 @@ def video_of(cvat, task_id):
     return cvat.tasks[task_id]["name"].split()[2]
 
 
-def test_the_loop_keeps_to_cvats_schema(cvat, served, folder, clips, monkeypatch):
-    monkeypatch.setattr("nextclip.operations.exchange.exports.USEFUL_SCORE", 0)
+def test_a_task_carries_the_likely_suggestions_which_are_no_answer(cvat, served, folder, clips):
+    project = served(folder)
+    for name in ("clip-00.mp4", "clip-01.mp4", "clip-02.mp4", "clip-06.mp4"):
+        project.annotate_video(name, "bounce", clips[1][name])
+    project.link("cvat", cvat.url, TOKEN, ahead=8)
+    assert project.sync() == project.sync() == [""]
+    assert len(project.annotations()) == 4
+    drawn = {video_of(cvat, number): task["annotations"]["tracks"] for number, task in cvat.tasks.items()}
+    for name in ("clip-03.mp4", "clip-09.mp4"):
+        best, shapes = project.detect(name, "bounce")[0], drawn[name][0]["shapes"]
+        assert (shapes[0]["frame"], shapes[0]["outside"]) == (best.start_frame, False)
+        assert (shapes[-1]["frame"], shapes[-1]["outside"]) == (best.end_frame, True)
+    cvat.check()
+
+
+def test_the_loop_keeps_to_cvats_schema(cvat, served, folder, clips):
     project = served(folder)
     project.annotate_video("clip-00.mp4", "bounce", clips[1]["clip-00.mp4"])
     project.link("cvat", cvat.url, TOKEN)
-    assert project.sync() == project.sync() == [""]
-    assert len(project.annotations()) == 1  # suggestions are no answer
-    assert [shape["outside"] for shape in cvat.tasks[1]["annotations"]["tracks"][0]["shapes"]][:2] == [
-        False
-    ] * 2
+    assert project.sync() == [""]
 
     cvat.complete(1, tracks=[TRACK])
     cvat.complete(2, tracks=[])
@@ -55,6 +65,61 @@ def test_the_loop_keeps_to_cvats_schema(cvat, served, folder, clips, monkeypatch
     project.sync()
     assert labels_of(project)[1:] == sorted(answers)
     assert len(cvat.check()) == 11
+
+
+@pytest.mark.parametrize(
+    ("about", "named", "shares"),
+    [
+        ({}, ["bob", "ann"], [2, 2]),
+        ({"assignee": {"id": 22, "username": "bob"}}, [], [0, 4]),
+        ({"organization_id": 5}, [], [2, 2]),
+    ],
+)
+def test_tasks_are_shared_among_the_annotators(cvat, served, folder, about, named, shares):
+    project, cvat.project = served(folder), about
+    project.link("cvat", cvat.url, TOKEN, "bounce", ahead=4, assignees=named)
+    assert project.sync() == [""]
+    assert [len(cvat.seen_by(name)) for name in ("ann", "bob")] == shares
+    assert "PATCH /api/jobs/{id}" in cvat.check()
+    with pytest.raises(nextclip.InvalidArgument, match="no user 'eve'"):
+        project.link("cvat", cvat.url, TOKEN, "bounce", assignees="eve")
+
+
+def test_a_job_in_validation_is_an_answer_until_it_is_rejected(cvat, served, folder):
+    project = served(folder)
+    project.link("cvat", cvat.url, TOKEN, "bounce", ahead=1)
+    project.sync()
+    cvat.complete(1, "in progress", tracks=[TRACK])
+    cvat.move(1, "validation")
+    project.sync()
+    assert labels_of(project) == [(video_of(cvat, 1), "bounce", 0, 120, [(30, 50, (10, 20, 50, 40))])]
+    assert list(cvat.tasks) == [1, 2]
+    cvat.complete(1, "rejected")
+    project.sync()
+    assert labels_of(project) == []
+
+
+def test_a_slow_import_queue_gets_each_clip_once(cvat, served, folder, monkeypatch):
+    monkeypatch.setattr("nextclip.connectors.cvat._PATIENCE_SECONDS", 0)
+    project, cvat.queue_is_stuck = served(folder), True
+    project.link("cvat", cvat.url, TOKEN, "bounce", ahead=2, assignees="ann")
+    assert project.sync() == project.sync() == project.sync() == [""]
+    assert (cvat.made, cvat.seen_by("ann")) == (2, [])
+    cvat.queue_is_stuck = False
+    project.sync()
+    assert (cvat.made, cvat.seen_by("ann"), project.links()[0].waiting) == (2, [1, 2], 2)
+
+
+def test_the_token_is_in_no_file_in_clear_and_is_useless_without_its_key(cvat, served, folder):
+    project = served(folder)
+    project.link("cvat", cvat.url, TOKEN, "bounce")
+    assert not [file for file in folder.rglob("*") if file.is_file() and TOKEN.encode() in file.read_bytes()]
+    (folder / "links.key").unlink()
+    cvat.calls.clear()
+    assert "Link it again" in project.sync()[0]
+    assert cvat.calls == []
+    project.link("cvat", cvat.url, TOKEN, "bounce")
+    assert project.sync() == [""]
 
 
 def test_a_failure_at_any_call_loses_nothing_and_sends_nothing_twice(cvat, served, folder, caplog):
@@ -84,7 +149,7 @@ def test_a_slow_or_absent_platform_only_delays_the_sync(served, folder, monkeypa
         project.sync()
         cvat.complete(1, tracks=[TRACK])
         with monkeypatch.context() as impatient:
-            impatient.setattr("nextclip.platforms.platform.TIMEOUT_SECONDS", 0.05)
+            impatient.setattr("nextclip.connectors.platform.TIMEOUT_SECONDS", 0.05)
             cvat.fault = lambda *_: not release.wait()
             assert "does not answer" in project.sync()[0]
         release.set()

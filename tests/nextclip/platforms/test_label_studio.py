@@ -11,7 +11,7 @@ import pytest
 from nextclip import Action
 from nextclip.media import generated
 from tests.support.exchange import labels_of
-from tests.support.label_studio import PASSWORD, TOKEN, USER
+from tests.support.label_studio import PASSWORD, TOKEN, USER, under_sub_path
 from tests.support.page import CHROMIUM, chromium
 from tests.support.serving import COMMAND, wait_until
 
@@ -47,6 +47,17 @@ def answer(studio, task, *regions, **more):
         .raise_for_status()
         .json()["id"]
     )
+
+
+def test_clips_play_when_it_is_served_under_a_sub_path(studio, served, folder):
+    project = served(folder)
+    with under_sub_path(studio, "/tools/studio") as origin:
+        number = project.link(
+            "label-studio", f"{origin}/tools/studio", TOKEN, "bounce", ahead=1
+        ).remote_project
+        assert project.sync() == [""]
+        (task,) = tasks_in(studio, number)
+        assert studio.get(origin + task["data"]["video"]).headers["content-type"] == "video/mp4"
 
 
 def test_ten_rounds_by_webhook(studio, served, folder, clips, caplog):

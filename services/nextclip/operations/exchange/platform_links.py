@@ -4,10 +4,11 @@ import re
 from dataclasses import replace
 
 from nextclip.runtime.workspace import Workspace
+from nextclip.store import link_tokens
 from nextclip.store.tables import links
 from nextclip.values.calls import Done
 from nextclip.values.errors import InvalidArgument, NotFound
-from nextclip.values.limits import MOST_LABELS, MOST_TASKS, check_count, check_label
+from nextclip.values.limits import MOST_LABELS, MOST_TASKS, check_count, check_label, check_name
 from nextclip.values.links import PLATFORMS
 from nextclip.values.requests.platform_links import (
     CreateLinkRequest,
@@ -45,11 +46,15 @@ def check_link(request: CreateLinkRequest) -> CreateLinkRequest:
         raise InvalidArgument("The platform's project and the count of waiting tasks are numbers from 1 up.")
     check_count(request.ahead, MOST_TASKS, "waiting tasks")
     check_count(len(request.labels), MOST_LABELS, "labels")
+    check_count(len(request.assignees), MOST_TASKS, "assignees")
+    if request.assignees and request.platform != "cvat":
+        raise InvalidArgument("Only CVAT's tasks have assignees.")
     return replace(
         request,
         url=_check_url(request.url),
         token=_check_token(request.token),
         labels=tuple(map(check_label, request.labels)),
+        assignees=tuple(check_name(name, "assignee") for name in request.assignees),
         ahead=request.ahead or _USUAL_AHEAD,
         callback=request.callback and _check_url(request.callback),
     )
@@ -57,8 +62,10 @@ def check_link(request: CreateLinkRequest) -> CreateLinkRequest:
 
 @CreateLinkRequest.handler
 def create_link(workspace: Workspace, request: CreateLinkRequest) -> OneLink:
+    request = check_link(request)
+    sealed_token = link_tokens.seal(workspace.folder, request.token)
     with workspace.database.write() as db:
-        link_id = links.save(db, check_link(request))
+        link_id = links.save(db, request, sealed_token)
         return OneLink(next(link for link in links.described(db) if link.id == link_id))
 
 

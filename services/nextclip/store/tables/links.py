@@ -5,13 +5,13 @@ import time
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass, field
 from datetime import UTC, datetime
-from typing import Any, Literal
+from typing import Any, Literal, NamedTuple
 
-from sqlalchemy import Connection, delete, exists, func, insert, select, update
+from sqlalchemy import ColumnElement, Connection, delete, exists, func, insert, select, update
 
-from nextclip.store.db.schema.exchange import linked_tasks, links
+from nextclip.store.db.schema.exchange import erased_tasks, linked_tasks, links
 from nextclip.store.db.schema.index import clips
-from nextclip.store.db.schema.labels import leases, tasks, watched
+from nextclip.store.db.schema.labels import annotations, leases, tasks, watched
 from nextclip.values.links import Link
 from nextclip.values.requests.platform_links import CreateLinkRequest
 
@@ -29,10 +29,12 @@ class StoredLink:
     url: str
     remote_project: int
     token: str = field(repr=False)
+    """As `store.link_tokens` sealed it; empty once the link has ended."""
     secret: str = field(repr=False)
     labels: list[str]
     ahead: int
     callback: str
+    assignees: list[str]
 
 
 @dataclass(frozen=True)
@@ -46,14 +48,21 @@ class LinkedTask:
     problem: str = ""
 
 
-def save(db: Connection, request: CreateLinkRequest) -> int:
+class ErasedTask(NamedTuple):
+    id: int
+    remote_id: int | None
+    task_id: str | None
+
+
+def save(db: Connection, request: CreateLinkRequest, sealed_token: str) -> int:
     """Linking a project again changes its link, and keeps what is known of its tasks."""
     which = {"platform": request.platform, "url": request.url, "remote_project": request.remote_project}
     values = {
-        "token": request.token,
+        "token": sealed_token,
         "labels": list(request.labels),
         "ahead": request.ahead,
         "callback": request.callback,
+        "assignees": list(request.assignees),
         "active": True,
         "problem": "",
         "sync_time": None,
@@ -63,11 +72,17 @@ def save(db: Connection, request: CreateLinkRequest) -> int:
     return int(link_id or db.execute(insert(links).returning(links.c.id), new).scalar_one())
 
 
-def active(db: Connection) -> list[StoredLink]:
+def _stored(db: Connection, which: ColumnElement[bool]) -> list[StoredLink]:
     columns = links.c[tuple(StoredLink.__dataclass_fields__)]
-    return [
-        StoredLink(*row) for row in db.execute(select(*columns).where(links.c.active).order_by(links.c.id))
-    ]
+    return [StoredLink(*row) for row in db.execute(select(*columns).where(which).order_by(links.c.id))]
+
+
+def active(db: Connection) -> list[StoredLink]:
+    return _stored(db, links.c.active)
+
+
+def replace_token(db: Connection, link_id: int, old: str, new: str) -> None:
+    db.execute(update(links).filter_by(id=link_id, token=old).values(token=new))
 
 
 def described(db: Connection) -> list[Link]:
@@ -93,6 +108,36 @@ def deactivate(db: Connection, link_id: int) -> bool:
     own = select(linked_tasks.c.task_id).where(linked_tasks.c.link_id == link_id)
     db.execute(delete(leases).where(leases.c.task_id.in_(own)))
     return db.execute(update(links).where(links.c.id == link_id).values(active=False, token="")).rowcount > 0
+
+
+def deactivate_all(db: Connection) -> None:
+    for link in active(db):
+        deactivate(db, link.id)
+
+
+def forget_video(db: Connection, video_id: str) -> None:
+    """Notes which tasks the platforms must delete. Call it before the video's own rows go."""
+    sent = set(db.scalars(select(tasks.c.id).join(clips).where(clips.c.video_id == video_id)))
+    answers = set(db.scalars(select(annotations.c.id).where(annotations.c.video_id == video_id)))
+    for row in db.execute(select(linked_tasks)).all():
+        if row.task_id in sent or any(answer[1] in answers for answer in row.answers.values()):
+            db.execute(
+                insert(erased_tasks).values(link_id=row.link_id, remote_id=row.remote_id, task_id=row.task_id)
+            )
+            db.execute(delete(linked_tasks).where(linked_tasks.c.id == row.id))
+
+
+def with_erased_tasks(db: Connection) -> list[StoredLink]:
+    return _stored(db, links.c.id.in_(select(erased_tasks.c.link_id)))
+
+
+def erased_tasks_of(db: Connection, link_id: int) -> list[ErasedTask]:
+    rows = db.execute(select(*erased_tasks.c[ErasedTask._fields]).filter_by(link_id=link_id))
+    return [ErasedTask(*row) for row in rows]
+
+
+def forget_erased_task(db: Connection, erased_id: int) -> None:
+    db.execute(delete(erased_tasks).where(erased_tasks.c.id == erased_id))
 
 
 def finish(db: Connection, link_id: int, problem: str) -> None:

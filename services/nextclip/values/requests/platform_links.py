@@ -25,6 +25,7 @@ class CreateLinkRequest(Request[OneLink]):
     labels: tuple[str, ...] = ()
     ahead: int = 0
     callback: str = ""
+    assignees: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)

@@ -17,11 +17,12 @@ links = Table(
     Column("platform", Text, nullable=False),
     Column("url", Text, nullable=False),
     Column("remote_project", Integer, nullable=False),
-    Column("token", Text, nullable=False),  # the platform's; empty once unlinked
+    Column("token", Text, nullable=False),  # the platform's, encrypted; empty once unlinked
     Column("secret", Text, nullable=False),  # what the platform presents to the back end
     Column("labels", JSON, nullable=False),
     Column("ahead", Integer, nullable=False),
     Column("callback", Text, nullable=False),
+    Column("assignees", JSON, nullable=False, server_default="[]"),
     Column("active", Boolean, nullable=False),
     Column("sync_time", Double),
     Column("problem", Text, nullable=False),
@@ -38,4 +39,13 @@ linked_tasks = Table(
     Column("state", Text, nullable=False),
     Column("answers", JSON, nullable=False),  # for each label, a fingerprint and the annotation's id
     Column("problem", Text, nullable=False),
+)
+
+erased_tasks = Table(
+    "erased_tasks",  # those of erased videos, until the platform has deleted them too
+    metadata,
+    Column("id", Integer, primary_key=True),
+    Column("link_id", ForeignKey("links.id"), nullable=False),
+    Column("remote_id", BigInteger),  # null if its sending had not finished
+    Column("task_id", Text),  # null for one that the team made itself
 )

@@ -1,6 +1,6 @@
 """What the sync needs of a platform, and the HTTP calls that every platform is reached by."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, NamedTuple, Protocol
@@ -16,6 +16,16 @@ from nextclip.values.labels import Action
 TIMEOUT_SECONDS = 60.0
 
 
+@dataclass(frozen=True)
+class Remote:
+    """A project on a platform, and how to reach it."""
+
+    url: str
+    token: str = field(repr=False)
+    project: int
+    assignees: tuple[str, ...] = ()
+
+
 class Listed(NamedTuple):
     id: int
     stamp: str
@@ -23,6 +33,8 @@ class Listed(NamedTuple):
     task: str
     """The id of the nextclip task that it was made for, if any."""
     untouched: bool = False
+    unfinished: bool = False
+    """It may be listed before `send` has finished it, and `send` can go on from there."""
 
 
 @dataclass(frozen=True)
@@ -40,6 +52,8 @@ GONE = Answer("gone", actions=None)
 
 
 class Platform(Protocol):
+    def create_project(self, labels: Sequence[str], boxes: bool) -> int: ...
+
     def labels(self) -> tuple[str, ...]:
         """Reads the project's set-up afresh, and returns the actions that it asks about."""
 
@@ -48,8 +62,14 @@ class Platform(Protocol):
     def answer(self, remote_id: int, clip: Sheet | None, library: Callable[[], Library]) -> Answer:
         """`clip` is what was sent, unless the team made the task itself."""
 
-    def send(self, task_id: str, clip: Sheet, cut: Path) -> int:
-        """Makes a task of the clip, whose frames are in the file `cut`, and returns its id."""
+    def send(self, task_id: str, clip: Sheet, cut: Path) -> int | None:
+        """Makes a task of the clip, whose frames are in the file `cut`, and returns its id.
+
+        None means that the platform is still reading the file, and is to be asked again.
+        """
+
+    def erase(self, remote_id: int | None, task_id: str | None) -> None:
+        """Deletes a task, known by either id, with its answers and the clip that was sent. It may be gone."""
 
     def close(self) -> None: ...
 

@@ -1,19 +1,21 @@
 """A project in Label Studio, through its REST API."""
 
+import contextlib
 import itertools
 from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 from typing import Any
+from urllib.parse import urlsplit
 from xml.sax.saxutils import quoteattr
 
 from pydantic import TypeAdapter
 
+from nextclip.connectors.platform import GONE, Answer, Api, Listed, Remote
 from nextclip.formats.documents import shaped
 from nextclip.formats.label_studio import Given, Own, deciding, video_named
 from nextclip.formats.label_studio_results import Config, Json, Ticks, prediction, read_regions, with_boxes
 from nextclip.formats.library import Library, path_in
 from nextclip.formats.sheets import Sheet
-from nextclip.platforms.platform import GONE, Answer, Api, Listed
 from nextclip.values.errors import InvalidArgument, NotFound, Unavailable
 from nextclip.values.labels import Action
 
@@ -26,8 +28,10 @@ _LISTED = "id,data,updated_at,total_annotations,cancelled_annotations"
 
 
 class LabelStudio:
-    def __init__(self, url: str, token: str, project: int) -> None:
-        self._api, self._token, self._project = Api("Label Studio", url, token), token, project
+    def __init__(self, remote: Remote) -> None:
+        token = remote.token
+        self._api, self._token, self._project = Api("Label Studio", remote.url, token), token, remote.project
+        self._sub_path = urlsplit(remote.url).path
         self._config, self._shows_suggestions = Config(), False
         self._personal = token.count(".") == 2  # a JWT, to be traded for one that lasts minutes
         self._api.authorize("Token", token)
@@ -118,7 +122,11 @@ class LabelStudio:
         config, importing = self._config, f"/api/projects/{self._project}/import"
         stored = self._upload(cut)
         own_rate = Ticks.exact(clip.video, clip.start, clip.end, cut=True).rate
-        data: Json = {config.field: f"/data/{stored}", "name": clip.video.name, "reason": clip.reason}
+        data: Json = {
+            config.field: f"{self._sub_path}/data/{stored}",
+            "name": clip.video.name,
+            "reason": clip.reason,
+        }
         data |= {config.rate: own_rate} if isinstance(config.rate, str) else {}
         ticks = Ticks(clip.video, config.rate_for(data), clip.start, clip.end, cut=True)
         data["nextclip"] = Own(
@@ -140,16 +148,30 @@ class LabelStudio:
             self._shows_suggestions = True
         return remote_id
 
+    def erase(self, remote_id: int | None, task_id: str | None) -> None:
+        found = [remote_id] if remote_id else [entry.id for entry in self.listed() if entry.task == task_id]
+        for number in found:
+            with contextlib.suppress(NotFound):
+                self._call("DELETE", f"/api/tasks/{number}/")
+        for project in [self._project, *self._keepers()] if task_id else []:
+            for upload in self._call("GET", f"/api/projects/{project}/file-uploads", params={"all": True}):
+                if upload["file"].endswith(f"{task_id}.mp4"):
+                    self._call("DELETE", f"/api/import/file-upload/{upload['id']}")
+
+    def _keepers(self) -> list[int]:
+        return [
+            found["id"] for found in self._call("GET", "/api/projects/", params={"title": _KEEPER})["results"]
+        ]
+
     def _upload(self, cut: Path) -> str:
         """Label Studio takes a video only into a project that shows nothing else, but plays it in any."""
         keeper = self._project
         if self._config.objects > 1:
-            found = self._call("GET", "/api/projects/", params={"title": _KEEPER})["results"]
             about = {
                 "title": _KEEPER,
                 "description": "Keeps the clips that other projects play. Do not delete it.",
             }
-            keeper = (found[0] if found else self._call("POST", "/api/projects/", json=about))["id"]
+            keeper = next(iter(self._keepers()), 0) or self._call("POST", "/api/projects/", json=about)["id"]
         file = {"file": (cut.name, cut.read_bytes(), "video/mp4")}
         made = self._call(
             "POST", f"/api/projects/{keeper}/import", params={"commit_to_project": False}, files=file
@@ -157,13 +179,14 @@ class LabelStudio:
         return str(self._call("GET", f"/api/import/file-upload/{made['file_upload_ids'][0]}")["file"])
 
     def register(self, url: str, user: str, password: str) -> None:
-        """Makes the server the project's ML back end, which subscribes its webhook too."""
+        """Makes the server the project's ML back end, which subscribes its webhook too.
+
+        An earlier one is replaced, as its address or its password may have changed.
+        """
         backend = {"project": self._project, "title": MODEL, "url": url, "auth_method": "BASIC_AUTH"}
         backend |= {"basic_auth_user": user, "basic_auth_pass": password}
         query = {"project": self._project}
         older = [known for known in self._call("GET", "/api/ml/", params=query) if known["title"] == MODEL]
-        if any(known["url"] == url and known["state"] == "CO" for known in older):
-            return
         for known in older:
             self._call("DELETE", f"/api/ml/{known['id']}")
             for hook in self._call("GET", "/api/webhooks/", params=query):

@@ -1,0 +1,1 @@
+"""The REST APIs of labelling platforms, behind one interface."""
