@@ -4,10 +4,11 @@ import hashlib
 import os
 import stat
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from nextclip.values.errors import UnreadableVideo
+from nextclip.values.video_names import given_names
 from nextclip.values.videos import SkippedFile
 
 StrPath = str | os.PathLike[str]
@@ -23,7 +24,7 @@ class VideoFile:
     path: Path
     """Absolute."""
     name: str
-    """Its path under the folder that was added, or its file name."""
+    """Its path under the folder that was added, with the folders that tell it from other recordings."""
     size: int
     modified_ns: int
 
@@ -77,7 +78,8 @@ def find_videos(paths: Iterable[StrPath]) -> tuple[list[VideoFile], list[Skipped
                 found.setdefault(path, VideoFile.at(path, path.relative_to(base).as_posix()))
             except UnreadableVideo as error:
                 problems.append(skipped(path, error))
-    return list(found.values()), problems
+    names = given_names({path.as_posix(): file.name for path, file in found.items()})
+    return [replace(file, name=names[path.as_posix()]) for path, file in found.items()], problems
 
 
 def _walk(folder: Path, problems: list[SkippedFile]) -> Iterator[Path]:

@@ -10,6 +10,7 @@ from nextclip.store.tables import sources
 from nextclip.values.errors import NotReady
 
 if TYPE_CHECKING:  # these import Arrow, which is slow, so each is loaded on first use
+    from nextclip.store.files.downloads import Downloads
     from nextclip.store.files.storage import Storage
     from nextclip.store.files.streams import Streams
     from nextclip.store.files.uploads import Uploads
@@ -43,6 +44,12 @@ class ProjectFolder:
 
         return Uploads(self.storage)
 
+    @cached_property
+    def downloads(self) -> "Downloads":
+        from nextclip.store.files.downloads import Downloads
+
+        return Downloads(self.storage)
+
     def video_file(self, video_id: str) -> Path:
         """A file on this machine that holds this video."""
         if uploaded := self.uploads.find(video_id):
@@ -50,10 +57,8 @@ class ProjectFolder:
         with self.database.read() as db:
             known = sources.of_video(db, video_id)
         for source in known:
-            if source.path and source.size is not None and (path := Path(source.path)).is_file():
-                details = path.stat()
-                if (details.st_size, details.st_mtime_ns) == (source.size, source.modified_ns):
-                    return path
+            if path := source.file():
+                return path
         raise NotReady(
             f"The file of {known[0].name!r} has moved or changed. Add it again from where it is now."
         )

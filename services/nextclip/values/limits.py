@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from nextclip.values.errors import InvalidArgument, LimitExceeded
+from nextclip.values.text import check_text
 
 MOST_TASKS = 200
 """For one `select`; also how many free clips a stored ranking holds."""
@@ -38,8 +39,8 @@ def check_name(name: str, what: str) -> str:
     """The name without surrounding space, provided that it can be shown on one line."""
     if not isinstance(name, str):
         raise InvalidArgument(f"The {what} must be text, not {name!r}.")
-    check_count(len(name), LONGEST_NAME, f"characters in the {what}")
-    if any(character < " " or "\ud800" <= character <= "\udfff" for character in name.strip()):
+    check_count(len(check_text(name, what)), LONGEST_NAME, f"characters in the {what}")
+    if any(character < " " for character in name.strip()):
         raise InvalidArgument(f"The {what} {name!r} holds a control character.")
     return name.strip()
 

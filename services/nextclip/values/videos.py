@@ -1,6 +1,10 @@
 """Videos, and what became of the files that were added."""
 
 from dataclasses import dataclass
+from typing import Literal
+
+VideoState = Literal["ready", "indexing", "missing", "replaced", "removed"]
+"""A missing video's file is gone or has changed. A replaced one's was added again with other content."""
 
 
 @dataclass(frozen=True)
@@ -15,12 +19,65 @@ class Video:
     width: int
     height: int
     seconds: float
+    state: VideoState = "ready"
+    answers: int = 0
+    tracks: int = 0
+    """Both count those that are not withdrawn."""
 
 
 @dataclass(frozen=True)
 class SkippedFile:
     path: str
     reason: str
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def answers_and_tracks(answers: int, tracks: int) -> str:
+    """Empty if there are neither."""
+    return " and ".join(counted(*pair) for pair in [(answers, "answer"), (tracks, "track")] if pair[0])
+
+
+@dataclass(frozen=True)
+class ChangedFile:
+    """A file whose content has changed, and what became of its labels."""
+
+    name: str
+    old_name: str
+    """Of the earlier content."""
+    same_frames: int
+    """Of the earlier content's `old_frames`, those known to be in the new."""
+    old_frames: int
+    carried_answers: int
+    carried_tracks: int
+    left_answers: int
+    left_tracks: int
+    """Both count those that stay, wholly or in part, with the earlier content alone."""
+
+    def __str__(self) -> str:
+        carried = answers_and_tracks(self.carried_answers, self.carried_tracks)
+        left = answers_and_tracks(self.left_answers, self.left_tracks)
+        if not carried and not left:
+            return f"{self.name} has changed. It had no labels."
+        same = f"{self.same_frames:,} of its {self.old_frames:,} earlier frames are known to be the same"
+        sentences = [f"{self.name} has changed: {same}."]
+        if carried:
+            sentences.append(f"Carried over: {carried}.")
+        if left:
+            sentences.append(f"Kept with {self.old_name}, for the other frames: {left}.")
+        return " ".join(sentences)
+
+
+@dataclass(frozen=True)
+class Removal:
+    videos: tuple[str, ...]
+    """Their names."""
+    answers: int
+    tracks: int
+    platform_tasks: int = 0
+    """Of erased videos: the tasks that linked platforms are told to delete."""
 
 
 @dataclass(frozen=True)
@@ -30,3 +87,6 @@ class AddReport:
     known: tuple[str, ...]
     """Names of the files whose content the project already had."""
     skipped: tuple[SkippedFile, ...]
+    changed: tuple[ChangedFile, ...] = ()
+    notes: tuple[str, ...] = ()
+    """What else the caller should know, such as a frame rate that was guessed."""

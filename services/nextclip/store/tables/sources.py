@@ -1,16 +1,19 @@
 """The files and names of videos. A name belongs to one video; a video may have several."""
 
+from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
-from pathlib import Path, PurePosixPath
+from pathlib import Path
 from typing import NamedTuple
 
-from sqlalchemy import ColumnElement, Connection, bindparam, insert, select, update
+from sqlalchemy import ColumnElement, Connection, bindparam, delete, insert, select, true, update
 
 from nextclip.store.db.schema.videos import sources
 from nextclip.store.db.schema.videos import videos as videos_table
-from nextclip.store.tables import videos
+from nextclip.store.files.originals import holds
+from nextclip.store.tables import video_changes, videos
 from nextclip.values.errors import InvalidArgument, NotFound, did_you_mean
+from nextclip.values.video_names import file_name, longer_names
 
 
 @dataclass(frozen=True)
@@ -26,10 +29,16 @@ class Source(NamedTuple):
     id: int
     video_id: str
     name: str
-    given_name: str
     path: str | None
     size: int | None
     modified_ns: int | None
+
+    def file(self, trust_size: bool = False) -> Path | None:
+        """Its file on this machine, if that still holds the video."""
+        if self.path is None or self.size is None:
+            return None
+        held = holds(Path(self.path), self.video_id, self.size, None if trust_size else self.modified_ns)
+        return Path(self.path) if held else None
 
 
 # A video's first source gives it its name: the oldest whose file is still there.
@@ -49,6 +58,13 @@ def of_video(db: Connection, video_id: str) -> list[Source]:
 
 def name_of(db: Connection, video_id: str) -> str:
     return of_video(db, video_id)[0].name
+
+
+def by_video(db: Connection) -> dict[str, list[Source]]:
+    found = defaultdict(list)
+    for source in _where(db, true()):
+        found[source.video_id].append(source)
+    return found
 
 
 def by_path(db: Connection) -> dict[str, Source]:
@@ -76,6 +92,35 @@ def find(db: Connection, reference: str) -> videos.VideoRow:
     raise NotFound(f"The project has no video {reference!r}.{hint}")
 
 
+def find_all(db: Connection, references: Iterable[str]) -> list[videos.VideoRow]:
+    """The videos that these name, each once. A folder stands for every video under it."""
+    found: dict[str, videos.VideoRow] = {}
+    for reference in references:
+        try:
+            rows = [find(db, reference)]
+        except NotFound:
+            rows = [find(db, video_id) for video_id in _under(db, reference)]
+            if not rows:
+                raise
+        found |= {row.id: row for row in rows}
+    return list(found.values())
+
+
+def _under(db: Connection, reference: str) -> list[str]:
+    """By the start of their names, or else by the only folder whose path ends like this."""
+    folder, every = reference.strip("/") + "/", _where(db, true())
+    if named := [source.video_id for source in every if source.name.startswith(folder)]:
+        return named
+    places = defaultdict(list)
+    for source in every:
+        above, found, _ = f"/{source.path}".partition(f"/{folder}")
+        if found:
+            places[above[1:] + found].append(source.video_id)
+    if len(places) > 1:
+        raise InvalidArgument(f"The folder {reference!r} could be {_either(places)}. Use one of those.")
+    return next(iter(places.values()), [])
+
+
 def _either(names: Iterable[str]) -> str:
     return " or ".join(map(repr, sorted(names)[:5]))
 
@@ -83,30 +128,67 @@ def _either(names: Iterable[str]) -> str:
 def link(db: Connection, video_id: str, new: NewSource) -> bool:
     """Record that this file holds this video. Returns whether that changes which videos can be watched."""
     details = {"path": new.path, "size": new.size, "modified_ns": new.modified_ns}
-    changed = False
+    name, changed = new.name, False
     for old in _where(db, sources.c.path == new.path):
         if old.video_id == video_id:
             if new.size is not None:
                 _change(db, old, **details)
             return False
-        # The file has changed. Its old content keeps its labels, under a name that says which it was.
-        _change(db, old, path=None, name=_with_id(old.name, old.video_id))
-        if not any(source.path for source in of_video(db, old.video_id)):
-            changed |= _set_replaced(db, old.video_id, True)
-    moved = [
-        source
-        for source in of_video(db, video_id)
-        if source.path is None or (source.size is not None and not Path(source.path).exists())
-    ]
+        name, changed = old.name, _supersede(db, old, video_id)
+    db.execute(
+        delete(sources).where(sources.c.video_id == video_id, sources.c.name == _with_id(name, video_id))
+    )
+    moved = [source for source in of_video(db, video_id) if _is_gone(source)]
     for source in moved:
         _change(db, source, path=None)
-    same = next((source for source in moved if source.given_name == new.name), None)
-    if same and same.name != _with_id(new.name, video_id):
-        _change(db, same, **details)
+    if same := [source for source in moved if source.name == name or new.path.endswith(f"/{source.name}")]:
+        _change(db, same[0], **details)
     else:
-        name = _free_name(db, video_id, new)
-        db.execute(insert(sources), {"video_id": video_id, "name": name, "given_name": new.name, **details})
+        name = _free_name(db, video_id, name, new.path)
+        db.execute(
+            insert(sources), {"video_id": video_id, "name": name, "file_name": file_name(name), **details}
+        )
     return _set_replaced(db, video_id, False) or changed
+
+
+def link_remuxed(db: Connection, video_ids: Iterable[str]) -> bool:
+    """A video whose file is gone gives way to one of these that differs only in its ending, as `a.mp4`
+    does from `a.mkv`, if nobody has labelled that yet. Returns whether any did."""
+    wanted, changed = set(video_ids), False
+    by_stem = defaultdict(list)
+    for path, source in by_path(db).items():
+        by_stem[path.rpartition(".")[0] or path].append(source)
+    for alike in (alike for alike in by_stem.values() if len(alike) > 1):
+        *earlier, newest = sorted(alike, key=lambda source: source.id)
+        if newest.video_id in wanted and not any(videos.label_counts(db, [newest.video_id])):
+            for old in earlier:
+                if old.video_id != newest.video_id and _is_gone(old):
+                    changed |= _supersede(db, old, newest.video_id)
+    return changed
+
+
+def earlier_contents(db: Connection, video_id: str) -> set[str]:
+    """The videos that this one's files once held, and that no file holds now."""
+    found = set()
+    for source in of_video(db, video_id):
+        name = source.name.removesuffix(_with_id("", video_id))
+        for other in _where(db, (sources.c.file_name == file_name(name)) & sources.c.path.is_(None)):
+            if other.name == _with_id(name, other.video_id):
+                found.add(other.video_id)
+    return (found | video_changes.ancestors(db, video_id)) & videos.flagged(db, "replaced")
+
+
+def _is_gone(source: Source) -> bool:
+    return source.path is None or (source.size is not None and not Path(source.path).exists())
+
+
+def _supersede(db: Connection, old: Source, new_id: str) -> bool:
+    """The old content gives up its name for one that says which it was. Returns whether it left the pool."""
+    _change(db, old, path=None, name=_with_id(old.name, old.video_id))
+    video_changes.record(db, old.video_id, new_id)
+    return not any(source.path for source in of_video(db, old.video_id)) and _set_replaced(
+        db, old.video_id, True
+    )
 
 
 def _change(db: Connection, source: Source, **values: object) -> None:
@@ -122,26 +204,15 @@ def _with_id(name: str, video_id: str) -> str:
     return f"{name}@{video_id[:8]}"
 
 
-def _free_name(db: Connection, video_id: str, new: NewSource) -> str:
-    """The given name or, if another video has a claim to it, that with enough parent folders to differ.
-
-    The other video gains parent folders too, so that the bare name never silently means one of them.
-    """
-    claims = (sources.c.name == new.name) | ((sources.c.given_name == new.name) & sources.c.path.is_not(None))
-    rivals = _where(db, claims & (sources.c.video_id != video_id))
-    if not rivals:
-        return new.name
-    for rival in rivals:
-        if new.path.endswith(f"/{rival.name}") or rival.name == new.name:
-            _change(db, rival, name=_longer(db, rival.video_id, rival.name, rival.path or "", [new.path]))
-    return _longer(db, video_id, new.name, new.path, [rival.path for rival in rivals if rival.path])
-
-
-def _longer(db: Connection, video_id: str, name: str, path: str, other_paths: list[str]) -> str:
-    parts = PurePosixPath(path).parts
-    for depth in range(len(PurePosixPath(name).parts) + 1, len(parts) + 1):
-        longer = str(PurePosixPath(*parts[-depth:]))
-        taken = _where(db, (sources.c.name == longer) & (sources.c.video_id != video_id))
-        if not taken and not any(other.endswith(f"/{longer}") for other in other_paths):
-            return longer
+def _free_name(db: Connection, video_id: str, name: str, path: str) -> str:
+    """The name, with as many more folders as it takes to mean no other video. No other name changes."""
+    alike = (sources.c.file_name == file_name(name)) & (sources.c.video_id != video_id)
+    for candidate in [name, *longer_names(name, path)]:
+        ending, folder = f"/{candidate}", path.removesuffix(candidate)
+        rivals = _where(
+            db, alike & ((sources.c.name == candidate) | sources.c.name.endswith(ending, autoescape=True))
+        )
+        # Within one added folder, `a.mp4` may stand beside `more/a.mp4`.
+        if all(rival.name != candidate and rival.path == folder + rival.name for rival in rivals):
+            return candidate
     return _with_id(name, video_id)

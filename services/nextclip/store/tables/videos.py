@@ -1,13 +1,19 @@
 """Videos and their clips."""
 
+from collections import Counter
 from collections.abc import Iterable, Sequence
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
-from sqlalchemy import Connection, bindparam, insert, select, update
+from sqlalchemy import Connection, Table, bindparam, func, insert, select, update
 
 from nextclip.store.db.schema.index import clips
+from nextclip.store.db.schema.labels import annotations
+from nextclip.store.db.schema.tracks import tracks
 from nextclip.store.db.schema.videos import videos
+from nextclip.store.tables import erasure
 from nextclip.values.timeline import Timeline
+
+Flag = Literal["indexed", "replaced", "removed", "missing"]
 
 
 class VideoRow(NamedTuple):
@@ -20,6 +26,8 @@ class VideoRow(NamedTuple):
     points: int
     indexed: bool
     replaced: bool
+    removed: bool = False
+    missing: bool = False
 
 
 class ClipRow(NamedTuple):
@@ -31,7 +39,8 @@ class ClipRow(NamedTuple):
     end_tick: int
 
 
-IN_POOL = videos.c.indexed & ~videos.c.replaced
+IN_POOL = videos.c.indexed & ~videos.c.replaced & ~videos.c.removed
+CAN_BE_SHOWN = IN_POOL & ~videos.c.missing
 _VIDEOS = select(*(videos.c[field] for field in VideoRow._fields)).order_by(videos.c.id)
 _CLIPS = select(*(clips.c[field] for field in ClipRow._fields)).order_by(
     clips.c.video_id, clips.c.start_frame
@@ -67,10 +76,55 @@ def add(
         video_id, timeline.frames, timeline.width, timeline.height, seconds, ticks, points, False, False
     )
     db.execute(insert(videos), row._asdict())
-    rows = [(video_id, *span, *timeline.to_ticks(*span)) for span in spans]
-    db.execute(insert(clips), [dict(zip(ClipRow._fields[1:], row, strict=True)) for row in rows])
+    if rows := [(video_id, *span, *timeline.to_ticks(*span)) for span in spans]:
+        db.execute(insert(clips), [dict(zip(ClipRow._fields[1:], row, strict=True)) for row in rows])
 
 
 def mark_indexed(db: Connection, video_ids: Iterable[str]) -> None:
-    marking = update(videos).where(videos.c.id == bindparam("video")).values(indexed=True)
-    db.execute(marking, [{"video": video_id} for video_id in video_ids])
+    mark(db, video_ids, "indexed", True)
+
+
+def mark(db: Connection, video_ids: Iterable[str], flag: Flag, value: bool) -> list[str]:
+    """Returns those for which this is a change."""
+    changing = sorted(flagged(db, flag, not value).intersection(video_ids))
+    if changing:
+        marking = update(videos).where(videos.c.id == bindparam("video")).values({flag: value})
+        db.execute(marking, [{"video": video_id} for video_id in changing])
+    return changing
+
+
+def flagged(db: Connection, flag: Flag, value: bool = True) -> set[str]:
+    return set(db.scalars(select(videos.c.id).where(videos.c[flag] == value)))
+
+
+def count_missing(db: Connection) -> int:
+    return db.execute(select(func.count()).where(IN_POOL, videos.c.missing)).scalar_one()
+
+
+def any_missing(db: Connection) -> list[str]:
+    """One of the pool's videos whose files were gone, taken at random, or none."""
+    return list(
+        db.scalars(select(videos.c.id).where(IN_POOL, videos.c.missing).order_by(func.random()).limit(1))
+    )
+
+
+def of_clips(db: Connection, clip_ids: Sequence[int]) -> set[str]:
+    return set(db.scalars(select(clips.c.video_id).where(clips.c.id.in_(clip_ids))))
+
+
+def label_counts(db: Connection, video_ids: Sequence[str]) -> tuple[Counter[str], Counter[str]]:
+    """By video, its answers and its tracks that are not withdrawn."""
+
+    def count(table: Table) -> Counter[str]:
+        live = select(table.c.video_id, func.count()).where(
+            table.c.video_id.in_(video_ids), ~table.c.withdrawn
+        )
+        return Counter(dict(db.execute(live.group_by(table.c.video_id)).all()))
+
+    return count(annotations), count(tracks)
+
+
+def discard(db: Connection, video_id: str) -> None:
+    """Forgets a video that was just added and cannot be decoded, unless it has labels."""
+    if not any(label_counts(db, [video_id])):
+        erasure.delete_rows(db, videos, videos.c.id == video_id)

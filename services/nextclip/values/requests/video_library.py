@@ -16,3 +16,5 @@ class VideoPage:
 class ListVideosRequest(Request[VideoPage], role="annotator"):
     page_size: int = 0
     page_token: str = ""
+    removed: bool = False
+    """Also those that were removed."""

@@ -1,11 +1,6 @@
 """The table of tokens."""
 
-from sqlalchemy import (
-    Column,
-    Double,
-    Table,
-    Text,
-)
+from sqlalchemy import Boolean, Column, Double, Table, Text, false
 
 from nextclip.store.db.schema.base import metadata, required
 
@@ -17,4 +12,5 @@ tokens = Table(
     required("role", Text),
     required("name", Text),
     required("create_time", Double),
+    required("revoked", Boolean, server_default=false()),
 )

@@ -9,6 +9,7 @@ from sqlalchemy import (
     Integer,
     Table,
     Text,
+    false,
 )
 
 from nextclip.store.db.schema.base import metadata, required
@@ -25,6 +26,8 @@ videos = Table(
     required("points", BigInteger),
     required("indexed", Boolean),  # it has every stream
     required("replaced", Boolean),  # its files now hold other content, so nobody can watch it
+    required("removed", Boolean, server_default=false()),  # until it is added again
+    required("missing", Boolean, server_default=false()),  # none of its files was there at the last look
 )
 
 
@@ -34,8 +37,17 @@ sources = Table(
     Column("id", Integer, primary_key=True),
     required("video_id", ForeignKey("videos.id"), index=True),
     required("name", Text, index=True),
-    required("given_name", Text, index=True),  # before any collision
+    required("file_name", Text, index=True),  # the last part of its name, by which like names are found
     Column("path", Text, unique=True),  # null once the file has moved away or changed
     Column("size", BigInteger),  # null for an upload, whose path is on another machine
     Column("modified_ns", BigInteger),
+)
+
+
+video_changes = Table(
+    "video_changes",  # a file that held one video has come to hold another
+    metadata,
+    Column("old_id", ForeignKey("videos.id"), primary_key=True),
+    Column("new_id", ForeignKey("videos.id"), primary_key=True),
+    Column("carry_time", Double),  # null until its labels have been carried over
 )
