@@ -1,30 +1,24 @@
 """Random access to a video's frames, numbered exactly as a decode from the start numbers them."""
 
-import bisect
 import mmap
 import threading
 from collections import OrderedDict
 from collections.abc import Callable, Generator
 from dataclasses import dataclass
-from functools import cached_property, lru_cache
+from functools import cached_property
 from pathlib import Path
 
-import av
 import numpy as np
 
 from al_core.arrays import Bytes, read_only
-from nextclip.media.decoding import frames, open_video
-from nextclip.media.scaling import Orientation, Scaler
+from nextclip.media.decoding import Frame, decode
+from nextclip.media.frame_table import FrameTable
+from nextclip.media.scaling import Scaler
+from nextclip.media.survey import survey
 from nextclip.values.errors import UnreadableVideo
 
-_MOST_REORDERING = 32  # no codec holds back more frames; a larger jump means that timestamps start again
+_NEAR = 16  # frames; decoding so many costs about as much as a seek
 _CURSORS = 3
-
-_Decoded = tuple[int, av.VideoFrame, Orientation]
-
-
-class _CannotSeek(Exception):
-    """The frames after a seek are not those that the packets promised."""
 
 
 def _in_own_pages(picture: Bytes) -> Bytes:
@@ -63,34 +57,9 @@ class PictureCache:
                 self._held -= self._pictures.popitem(last=False)[1].nbytes
 
 
-@dataclass(frozen=True)
-class _SeekTable:
-    stamps: list[int]
-    """Each frame's presentation timestamp."""
-    starts: list[int]
-    """The frames at which decoding can start."""
-
-
-@lru_cache(maxsize=16)
-def _seek_table(path: Path, _modified: int, count: int) -> _SeekTable | None:
-    """From the packets alone. None unless each frame has one packet, with a timestamp of its own."""
-    with open_video(path) as (container, stream):
-        shown = (packet for packet in container.demux(stream) if packet.size and not packet.is_discard)
-        packets = [(packet.pts, packet.is_keyframe) for packet in shown]
-    stamps = sorted({stamp for stamp, _ in packets if stamp is not None})
-    if not len(stamps) == len(packets) == count:
-        return None
-    ranks = [bisect.bisect_left(stamps, stamp or 0) for stamp, _ in packets]
-    if any(abs(rank - order) > _MOST_REORDERING for order, rank in enumerate(ranks)):
-        return None
-    return _SeekTable(
-        stamps, sorted({0, *(rank for rank, (_, key) in zip(ranks, packets, strict=True) if key)})
-    )
-
-
 @dataclass
 class _Cursor:
-    decoded: Generator[_Decoded]
+    decoded: Generator[Frame]
     position: int
     """The next frame that it yields is no later than this."""
 
@@ -106,7 +75,6 @@ class FrameReader:
         self._name = object()
         self._keep = max(cache.capacity // (3 * size[0] * size[1]) // 4, 1)
         self._cursors: list[_Cursor] = []
-        self._seeking = True
         self._scaler: Scaler | None = None
         self._lock = threading.Lock()
 
@@ -121,22 +89,18 @@ class FrameReader:
         with self._lock:
             if (picture := self._cache.get((self._name, frame))) is not None:
                 return picture
-            try:
-                return self._decode(frame)
-            except _CannotSeek:
-                self._seeking = False
-                return self._decode(frame)
+            return self._decode(frame)
 
     def _decode(self, frame: int) -> Bytes:
         cursor = self._take_cursor(frame)
-        for index, stored, shown in cursor.decoded:
-            if index == frame or (
-                index > frame - self._keep and self._cache.get((self._name, index)) is None
+        for each in cursor.decoded:
+            if each.index == frame or (
+                each.index > frame - self._keep and self._cache.get((self._name, each.index)) is None
             ):
-                self._scaler = self._scaler or Scaler(shown, self._size, "rgb24")
-                picture = read_only(_in_own_pages(self._scaler(stored)))
-                self._cache.put((self._name, index), picture)
-            if index == frame:
+                self._scaler = self._scaler or Scaler(each.shown, self._size, "rgb24")
+                picture = read_only(_in_own_pages(self._scaler(each.stored)))
+                self._cache.put((self._name, each.index), picture)
+            if each.index == frame:
                 cursor.position = frame + 1
                 self._cursors = [cursor, *self._cursors[: _CURSORS - 1]]
                 return picture
@@ -144,47 +108,21 @@ class FrameReader:
 
     def _take_cursor(self, frame: int) -> _Cursor:
         """An open decoder that is nearer to the frame than a seek would get, or else a new one."""
-        table = self._table if self._seeking else None
-        start = table.starts[bisect.bisect_right(table.starts, frame) - 1] if table else 0
-        usable = [cursor for cursor in self._cursors if start - _MOST_REORDERING <= cursor.position <= frame]
+        keys = self._table.key_frames
+        start = int(keys[np.searchsorted(keys, frame, "right") - 1])
+        usable = [cursor for cursor in self._cursors if start - _NEAR <= cursor.position <= frame]
         if usable:
             nearest = max(usable, key=lambda cursor: cursor.position)
             self._cursors.remove(nearest)
             return nearest
-        if table and start:
-            return _Cursor(self._from_seek(table, start), start)
-        return _Cursor(((each.index, each.stored, each.shown) for each in frames(self._path, threads=2)), 0)
+        if self._cursors and frame < self._cursors[0].position and len(keys) == self._count:
+            start = max(frame - min(self._keep, _NEAR) + 1, 0)  # or reading backward would seek for each
+        rest = range(start, self._table.timeline.frames)
+        return _Cursor(decode(self._path, self._table, rest, threads=2), start)
 
     @cached_property
-    def _shown(self) -> Orientation:
-        return next(frames(self._path)).shown
-
-    @cached_property
-    def _table(self) -> _SeekTable | None:
-        try:
-            return _seek_table(self._path, self._path.stat().st_mtime_ns, self._count)
-        except OSError as error:
-            raise UnreadableVideo(f"it cannot be read ({error.strerror})") from error
-
-    def _from_seek(self, table: _SeekTable, start: int) -> Generator[_Decoded]:
-        with open_video(self._path, threads=2) as (container, stream):
-            index, first = start, table.stamps[start]
-            try:
-                # MPEG streams seek by decoding time, which runs behind, and so land too late.
-                inexact = "mpeg" in container.format.name
-                container.seek(
-                    table.stamps[max(start - _MOST_REORDERING, 0)] if inexact else first, stream=stream
-                )
-                for stored in container.decode(stream):
-                    if index == start and stored.pts is not None and stored.pts < first:
-                        continue
-                    if index == self._count or stored.pts != table.stamps[index] or stored.is_corrupt:
-                        break
-                    yield index, stored, self._shown
-                    index += 1
-            except av.FFmpegError:
-                pass
-        raise _CannotSeek
+    def _table(self) -> FrameTable:
+        return survey(self._path, count=self._count)
 
 
 class FrameRange:

@@ -1,7 +1,7 @@
 """Turns a decoded frame into an upright picture of the size that is wanted."""
 
-from dataclasses import dataclass
-from typing import Literal, cast
+from dataclasses import dataclass, field
+from typing import cast
 
 import av
 import numpy as np
@@ -10,6 +10,7 @@ from av.video.reformatter import VideoReformatter
 from av.video.stream import VideoStream
 
 from al_core.arrays import Bytes
+from nextclip.media.colours import Colours, Layout, converted, make_scalable
 
 _SMALL_PIXELS = 640 * 480
 
@@ -24,6 +25,7 @@ class Orientation:
     transposed: bool
     flip_x: bool
     flip_y: bool
+    colours: Colours = field(default_factory=Colours)
 
     @staticmethod
     def of(frame: av.VideoFrame, stream: VideoStream) -> "Orientation":
@@ -32,9 +34,10 @@ class Orientation:
         matrix = frame.side_data.get("DISPLAYMATRIX")
         # The display matrix sends a stored (p, q) to (a p + c q, b p + d q).
         a, b, _, c, d = np.frombuffer(bytes(matrix), np.int32)[:5].tolist() if matrix else (1, 0, 0, 0, 1)
+        colours = Colours.of(frame)
         if abs(b) > abs(a):
-            return Orientation(height, width, transposed=True, flip_x=c < 0, flip_y=b < 0)
-        return Orientation(width, height, transposed=False, flip_x=a < 0, flip_y=d < 0)
+            return Orientation(height, width, transposed=True, flip_x=c < 0, flip_y=b < 0, colours=colours)
+        return Orientation(width, height, transposed=False, flip_x=a < 0, flip_y=d < 0, colours=colours)
 
 
 class Scaler:
@@ -44,7 +47,7 @@ class Scaler:
         self,
         shown: Orientation,
         size: tuple[int, int],
-        colours: Literal["gray", "rgb24", "bgr24"],
+        colours: Layout,
         rough: bool = False,
     ) -> None:
         """A `rough` one looks at only some of the pixels of a large picture."""
@@ -55,16 +58,19 @@ class Scaler:
         self._sampler, self._reformatter = VideoReformatter(), VideoReformatter()
 
     def __call__(self, frame: av.VideoFrame) -> Bytes:
+        make_scalable(frame)
         if self._rough and frame.width * frame.height > _SMALL_PIXELS:
             frame = self._sampler.reformat(
                 frame, 4 * self._width, 4 * self._height, interpolation="POINT", threads=1
             )
         while _can_halve(frame) and frame.width >= 2 * self._width and frame.height >= 2 * self._height:
             frame = _halved(frame)
-        scaled = self._reformatter.reformat(
-            frame, self._width, self._height, self._colours, interpolation="AREA", threads=1
-        )
-        picture = scaled.to_ndarray()
+        size = self._width, self._height
+        if self._shown.colours.ordinary:
+            scaled = self._reformatter.reformat(frame, *size, self._colours, interpolation="AREA", threads=1)
+            picture = scaled.to_ndarray()
+        else:
+            picture = converted(frame, size, self._colours, self._shown.colours, self._reformatter)
         if self._shown.transposed:
             picture = picture.swapaxes(0, 1)
         flipped = picture[:: -1 if self._shown.flip_y else 1, :: -1 if self._shown.flip_x else 1]

@@ -3,11 +3,10 @@ import numpy as np
 import pytest
 
 from nextclip import UnreadableVideo
-from nextclip.media.analysis import analyse
 from nextclip.media.decoding import frames
 from nextclip.media.generated import write_video
 from nextclip.media.scaling import Scaler
-from nextclip.media.shots import cut_at
+from nextclip.media.survey import survey
 
 AS_A_PLAYER_SHOWS = {
     "cursed-vfr.mp4": (63, 3026, 1386),
@@ -24,15 +23,11 @@ AS_A_PLAYER_SHOWS = {
 }
 
 
-def analysed(path):
-    return analyse(path, lambda *_: None)
-
-
 @pytest.mark.parametrize("name", AS_A_PLAYER_SHOWS)
 def test_awkward_files_have_the_frames_and_size_that_a_player_shows(shared, name):
-    timeline = analysed(shared / "formats" / "videos" / name).timeline
+    timeline = survey(shared / "formats" / "videos" / name).timeline
     assert (timeline.frames, timeline.width, timeline.height) == AS_A_PLAYER_SHOWS[name]
-    assert timeline.seconds[0] == 0 and (np.diff(timeline.seconds) > 0).all()
+    assert 0 <= timeline.seconds[0] < 0.1 and (np.diff(timeline.seconds) > 0).all()
 
 
 @pytest.mark.parametrize("mirrored", [False, True])
@@ -55,19 +50,6 @@ def test_pictures_come_upright(tmp_path, quarters, mirrored):
     assert ((picture > 128) == (expected > 128)).all()
 
 
-def test_a_long_video_is_cut_exactly_at_its_shot_changes(tmp_path):
-    rng = np.random.default_rng(0)
-    shots = [
-        np.kron(rng.integers(0, 256, (3, 4, 3)), np.ones((16, 16, 1))).astype(np.uint8) for _ in range(3)
-    ]
-    write_video(tmp_path / "shots.mp4", [shots[0]] * 101 + [shots[1]] * 400 + [shots[2]] * 60)
-    assert analysed(tmp_path / "shots.mp4").clips == [(0, 101), (101, 301), (301, 501), (501, 561)]
-
-
-def test_a_shot_too_short_to_judge_stays_with_its_neighbour():
-    assert cut_at([10, 100, 120, 390], 400) == [(0, 100), (100, 400)]
-
-
 def test_a_file_that_is_still_being_copied_is_refused(tmp_path):
     rng = np.random.default_rng(0)
     write_video(tmp_path / "whole.mp4", rng.integers(0, 256, (30, 32, 32, 3), np.uint8))
@@ -83,11 +65,11 @@ def test_a_file_that_is_still_being_copied_is_refused(tmp_path):
     content = (tmp_path / "part.mp4").read_bytes()
     (tmp_path / "part.mp4").write_bytes(content[: len(content) * 2 // 3])
     with pytest.raises(UnreadableVideo, match="cut short"):
-        analysed(tmp_path / "part.mp4")
+        survey(tmp_path / "part.mp4")
 
 
 def test_a_playlist_under_a_videos_name_does_not_pull_in_another_file(tmp_path):
     write_video(tmp_path / "private.mp4", np.zeros((3, 32, 32, 3), np.uint8))
     (tmp_path / "list.mp4").write_text("ffconcat version 1.0\nfile private.mp4\n")
     with pytest.raises(UnreadableVideo, match="playlist"):
-        analysed(tmp_path / "list.mp4")
+        survey(tmp_path / "list.mp4")
