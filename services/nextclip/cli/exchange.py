@@ -61,6 +61,10 @@ def import_(
     again: Annotated[
         bool, typer.Option("--again", help="Overrule corrections made since an earlier import.")
     ] = False,
+    replace: Annotated[
+        bool,
+        typer.Option("--replace", help="Replace others' answers, instead of keeping both as a conflict."),
+    ] = False,
     annotator: AnnotatorOption = "",
     project: ProjectOption = None,
     server: ServerOption = None,
@@ -71,7 +75,7 @@ def import_(
         report = opened.import_labels(
             file, format, dry_run=dry_run, label=label, video=video, negatives=negatives, boxes=boxes,
             unit=unit, fps=fps, offset=offset, picture=picture, label_map=label_map, detections=detections,
-            again=again, annotator=annotator,
+            again=again, replace=replace, annotator=annotator,
         )  # fmt: skip
     if json:
         return print_json(report)

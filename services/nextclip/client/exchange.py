@@ -1,8 +1,8 @@
 """The client's calls for bringing labels in and taking them out."""
 
+import dataclasses
 import tempfile
 from collections.abc import Iterable
-from dataclasses import replace
 from pathlib import Path
 from typing import Literal
 
@@ -36,19 +36,22 @@ class ExchangeCalls(LinkCalls):
         label_map: StrPath | None = None,
         detections: bool = False,
         again: bool = False,
+        replace: bool = False,
         annotator: str = "",
     ) -> ImportReport:
         """Store all that is new in a file, zip or folder of labels, or nothing. See `ImportOptions`."""
         names = read_whole(label_map).decode(errors="replace") if label_map else ""
         options = ImportOptions(
             format, label, video_reference(video), negatives, boxes or "", unit or "", fps, offset, picture,
-            names, detections, again, annotator, dry_run,
+            names, detections, again, annotator, dry_run, replace,
         )  # fmt: skip
         request = ImportRequest(absolute(path).as_posix(), read_whole(path), options=options)
         if len(request.content) > exchange.LARGEST_PART:
             with tempfile.TemporaryDirectory() as scratch:
                 Path(scratch, "labels").write_bytes(request.content)
-                request = replace(request, content=b"", upload=self._backend.offer(Path(scratch, "labels")))
+                request = dataclasses.replace(
+                    request, content=b"", upload=self._backend.offer(Path(scratch, "labels"))
+                )
                 report = self._backend.call(request)
         else:
             report = self._backend.call(request)
@@ -100,7 +103,7 @@ class ExchangeCalls(LinkCalls):
             )
         )
         if file.download:
-            file = replace(file, content=self._download(file.download), download="")
+            file = dataclasses.replace(file, content=self._download(file.download), download="")
         if output:
             write_whole(output, file.content)
         return file

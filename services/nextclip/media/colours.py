@@ -95,7 +95,7 @@ def converted(
 def _unmixed(planes: _Signal, colours: Colours, full_range: bool) -> _Signal:
     """R'G'B' from YCgCo, or L'M'S' from ICtCp."""
     black, spans = (0, [65535] * 3) if full_range else (16 * 256, [219 * 256, 224 * 256, 224 * 256])
-    signal = (planes - np.array([black, 32768, 32768], np.float32)) / np.array(spans, np.float32)
+    signal = np.asarray((planes - [black, 32768, 32768]) / spans, np.float32)
     if colours.matrix == _YCGCO:
         return _mixed(signal, _FROM_YCGCO)
     return _mixed(signal, _ICTCP_TO_LMS.get(colours.transfer, _ICTCP_TO_LMS[_PQ]))

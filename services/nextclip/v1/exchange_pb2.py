@@ -25,7 +25,7 @@ _sym_db = _symbol_database.Default()
 from google.protobuf import timestamp_pb2 as google_dot_protobuf_dot_timestamp__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1anextclip/v1/exchange.proto\x12\x0bnextclip.v1\x1a\x1fgoogle/protobuf/timestamp.proto\"\x82\x02\n\rImportOptions\x12\x0e\n\x06\x66ormat\x18\x01 \x01(\t\x12\r\n\x05label\x18\x02 \x01(\t\x12\r\n\x05video\x18\x03 \x01(\t\x12\x11\n\tnegatives\x18\x04 \x01(\t\x12\r\n\x05\x62oxes\x18\x05 \x01(\t\x12\x0c\n\x04unit\x18\x06 \x01(\t\x12\x10\n\x03\x66ps\x18\x07 \x01(\x01H\x00\x88\x01\x01\x12\x0e\n\x06offset\x18\x08 \x01(\x01\x12\x0f\n\x07picture\x18\t \x01(\t\x12\x11\n\tlabel_map\x18\n \x01(\t\x12\x12\n\ndetections\x18\x0b \x01(\x08\x12\r\n\x05\x61gain\x18\x0c \x01(\x08\x12\x11\n\tannotator\x18\r \x01(\t\x12\x0f\n\x07\x64ry_run\x18\x0e \x01(\x08\x42\x06\n\x04_fps\"|\n\rImportRequest\x12\x0f\n\x07project\x18\x01 \x01(\t\x12\x0c\n\x04name\x18\x02 \x01(\t\x12\x0f\n\x07\x63ontent\x18\x03 \x01(\x0c\x12\x0e\n\x06upload\x18\x04 \x01(\t\x12+\n\x07options\x18\x05 \x01(\x0b\x32\x1a.nextclip.v1.ImportOptions\"\xef\x01\n\x0eImportResponse\x12\x0e\n\x06\x66ormat\x18\x01 \x01(\t\x12\x0e\n\x06videos\x18\x02 \x01(\x05\x12\x0e\n\x06labels\x18\x03 \x03(\t\x12\x0f\n\x07\x61\x63tions\x18\x04 \x01(\x05\x12\x11\n\tnegatives\x18\x05 \x01(\x05\x12\x0e\n\x06tracks\x18\x06 \x01(\x05\x12\x12\n\nkey_frames\x18\x07 \x01(\x05\x12\x0e\n\x06stored\x18\x08 \x01(\x05\x12\x11\n\tunchanged\x18\t \x01(\x05\x12\x11\n\tunmatched\x18\n \x03(\t\x12\r\n\x05notes\x18\x0b \x03(\t\x12\x0f\n\x07\x64ry_run\x18\x0c \x01(\x08\x12\x0f\n\x07version\x18\r \x01(\x03\"\xef\x01\n\rExportRequest\x12\x0f\n\x07project\x18\x01 \x01(\t\x12\x0e\n\x06\x66ormat\x18\x02 \x01(\t\x12\r\n\x05label\x18\x03 \x01(\t\x12\r\n\x05video\x18\x04 \x01(\t\x12\x0f\n\x07include\x18\x05 \x03(\t\x12\x16\n\tmin_score\x18\x06 \x01(\x01H\x00\x88\x01\x01\x12\x0f\n\x07partial\x18\x07 \x01(\x08\x12\x13\n\x0b\x65very_frame\x18\x08 \x01(\x08\x12\x14\n\x07\x61rchive\x18\t \x01(\x08H\x01\x88\x01\x01\x12\x0c\n\x04next\x18\n \x01(\x05\x12\x12\n\nrequest_id\x18\x0b \x01(\tB\x0c\n\n_min_scoreB\n\n\x08_archive\"\xbc\x01\n\x0e\x45xportResponse\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\x12\n\nmedia_type\x18\x02 \x01(\t\x12\x0f\n\x07\x63ontent\x18\x03 \x01(\x0c\x12\x0e\n\x06videos\x18\x04 \x01(\x05\x12\x0f\n\x07\x61\x63tions\x18\x05 \x01(\x05\x12\x11\n\tnegatives\x18\x06 \x01(\x05\x12\x0e\n\x06tracks\x18\x07 \x01(\x05\x12\x12\n\ndetections\x18\x08 \x01(\x05\x12\r\n\x05notes\x18\t \x03(\t\x12\x10\n\x08\x64ownload\x18\n \x01(\t\"D\n\x0f\x44ownloadRequest\x12\x0f\n\x07project\x18\x01 \x01(\t\x12\x10\n\x08\x64ownload\x18\x02 \x01(\t\x12\x0e\n\x06offset\x18\x03 \x01(\x03\"1\n\x10\x44ownloadResponse\x12\x0f\n\x07\x63ontent\x18\x01 \x01(\x0c\x12\x0c\n\x04size\x18\x02 \x01(\x03\"6\n\x13SaveDetectorRequest\x12\x0f\n\x07project\x18\x01 \x01(\t\x12\x0e\n\x06labels\x18\x02 \x03(\t\"I\n\x14SaveDetectorResponse\x12\x0e\n\x06labels\x18\x01 \x03(\t\x12\x0f\n\x07\x63ontent\x18\x02 \x01(\x0c\x12\x10\n\x08\x64ownload\x18\x03 \x01(\t\"\xdc\x01\n\x04Link\x12\n\n\x02id\x18\x01 \x01(\x05\x12\x10\n\x08platform\x18\x02 \x01(\t\x12\x0b\n\x03url\x18\x03 \x01(\t\x12\x16\n\x0eremote_project\x18\x04 \x01(\x05\x12\x0e\n\x06labels\x18\x05 \x03(\t\x12\r\n\x05\x61head\x18\x06 \x01(\x05\x12\x0f\n\x07waiting\x18\x07 \x01(\x05\x12\x10\n\x08\x61nswered\x18\x08 \x01(\x05\x12\x0f\n\x07skipped\x18\t \x01(\x05\x12-\n\tsync_time\x18\n \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12\x0f\n\x07problem\x18\x0b \x01(\t\"\x9b\x01\n\x11\x43reateLinkRequest\x12\x0f\n\x07project\x18\x01 \x01(\t\x12\x10\n\x08platform\x18\x02 \x01(\t\x12\x0b\n\x03url\x18\x03 \x01(\t\x12\x16\n\x0eremote_project\x18\x04 \x01(\x05\x12\r\n\x05token\x18\x05 \x01(\t\x12\x0e\n\x06labels\x18\x06 \x03(\t\x12\r\n\x05\x61head\x18\x07 \x01(\x05\x12\x10\n\x08\x63\x61llback\x18\x08 \x01(\t\"5\n\x12\x43reateLinkResponse\x12\x1f\n\x04link\x18\x01 \x01(\x0b\x32\x11.nextclip.v1.Link\"#\n\x10ListLinksRequest\x12\x0f\n\x07project\x18\x01 \x01(\t\"5\n\x11ListLinksResponse\x12 \n\x05links\x18\x01 \x03(\x0b\x32\x11.nextclip.v1.Link\"2\n\x11\x44\x65leteLinkRequest\x12\x0f\n\x07project\x18\x01 \x01(\t\x12\x0c\n\x04link\x18\x02 \x01(\x05\"\x14\n\x12\x44\x65leteLinkResponse2\x9f\x04\n\x0f\x45xchangeService\x12\x41\n\x06Import\x12\x1a.nextclip.v1.ImportRequest\x1a\x1b.nextclip.v1.ImportResponse\x12\x41\n\x06\x45xport\x12\x1a.nextclip.v1.ExportRequest\x1a\x1b.nextclip.v1.ExportResponse\x12G\n\x08\x44ownload\x12\x1c.nextclip.v1.DownloadRequest\x1a\x1d.nextclip.v1.DownloadResponse\x12S\n\x0cSaveDetector\x12 .nextclip.v1.SaveDetectorRequest\x1a!.nextclip.v1.SaveDetectorResponse\x12M\n\nCreateLink\x12\x1e.nextclip.v1.CreateLinkRequest\x1a\x1f.nextclip.v1.CreateLinkResponse\x12J\n\tListLinks\x12\x1d.nextclip.v1.ListLinksRequest\x1a\x1e.nextclip.v1.ListLinksResponse\x12M\n\nDeleteLink\x12\x1e.nextclip.v1.DeleteLinkRequest\x1a\x1f.nextclip.v1.DeleteLinkResponseb\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1anextclip/v1/exchange.proto\x12\x0bnextclip.v1\x1a\x1fgoogle/protobuf/timestamp.proto\"\xa4\x02\n\rImportOptions\x12\x0e\n\x06\x66ormat\x18\x01 \x01(\t\x12\r\n\x05label\x18\x02 \x01(\t\x12\r\n\x05video\x18\x03 \x01(\t\x12\x11\n\tnegatives\x18\x04 \x01(\t\x12\r\n\x05\x62oxes\x18\x05 \x01(\t\x12\x0c\n\x04unit\x18\x06 \x01(\t\x12\x10\n\x03\x66ps\x18\x07 \x01(\x01H\x00\x88\x01\x01\x12\x0e\n\x06offset\x18\x08 \x01(\x01\x12\x0f\n\x07picture\x18\t \x01(\t\x12\x11\n\tlabel_map\x18\n \x01(\t\x12\x12\n\ndetections\x18\x0b \x01(\x08\x12\r\n\x05\x61gain\x18\x0c \x01(\x08\x12\x11\n\tannotator\x18\r \x01(\t\x12\x0f\n\x07\x64ry_run\x18\x0e \x01(\x08\x12\x0f\n\x07replace\x18\x0f \x01(\x08\x12\x0f\n\x07\x63olumns\x18\x10 \x03(\tB\x06\n\x04_fps\"|\n\rImportRequest\x12\x0f\n\x07project\x18\x01 \x01(\t\x12\x0c\n\x04name\x18\x02 \x01(\t\x12\x0f\n\x07\x63ontent\x18\x03 \x01(\x0c\x12\x0e\n\x06upload\x18\x04 \x01(\t\x12+\n\x07options\x18\x05 \x01(\x0b\x32\x1a.nextclip.v1.ImportOptions\"\x94\x02\n\x0eImportResponse\x12\x0e\n\x06\x66ormat\x18\x01 \x01(\t\x12\x0e\n\x06videos\x18\x02 \x01(\x05\x12\x0e\n\x06labels\x18\x03 \x03(\t\x12\x0f\n\x07\x61\x63tions\x18\x04 \x01(\x05\x12\x11\n\tnegatives\x18\x05 \x01(\x05\x12\x0e\n\x06tracks\x18\x06 \x01(\x05\x12\x12\n\nkey_frames\x18\x07 \x01(\x05\x12\x0e\n\x06stored\x18\x08 \x01(\x05\x12\x11\n\tunchanged\x18\t \x01(\x05\x12\x11\n\tunmatched\x18\n \x03(\t\x12\r\n\x05notes\x18\x0b \x03(\t\x12\x0f\n\x07\x64ry_run\x18\x0c \x01(\x08\x12\x0f\n\x07version\x18\r \x01(\x03\x12\x11\n\tconflicts\x18\x0e \x01(\x05\x12\x10\n\x08replaced\x18\x0f \x01(\x05\"\xef\x01\n\rExportRequest\x12\x0f\n\x07project\x18\x01 \x01(\t\x12\x0e\n\x06\x66ormat\x18\x02 \x01(\t\x12\r\n\x05label\x18\x03 \x01(\t\x12\r\n\x05video\x18\x04 \x01(\t\x12\x0f\n\x07include\x18\x05 \x03(\t\x12\x16\n\tmin_score\x18\x06 \x01(\x01H\x00\x88\x01\x01\x12\x0f\n\x07partial\x18\x07 \x01(\x08\x12\x13\n\x0b\x65very_frame\x18\x08 \x01(\x08\x12\x14\n\x07\x61rchive\x18\t \x01(\x08H\x01\x88\x01\x01\x12\x0c\n\x04next\x18\n \x01(\x05\x12\x12\n\nrequest_id\x18\x0b \x01(\tB\x0c\n\n_min_scoreB\n\n\x08_archive\"\xd4\x01\n\x0e\x45xportResponse\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\x12\n\nmedia_type\x18\x02 \x01(\t\x12\x0f\n\x07\x63ontent\x18\x03 \x01(\x0c\x12\x0e\n\x06videos\x18\x04 \x01(\x05\x12\x0f\n\x07\x61\x63tions\x18\x05 \x01(\x05\x12\x11\n\tnegatives\x18\x06 \x01(\x05\x12\x0e\n\x06tracks\x18\x07 \x01(\x05\x12\x12\n\ndetections\x18\x08 \x01(\x05\x12\r\n\x05notes\x18\t \x03(\t\x12\x10\n\x08\x64ownload\x18\n \x01(\t\x12\x16\n\x0epartly_watched\x18\x0b \x01(\x05\"D\n\x0f\x44ownloadRequest\x12\x0f\n\x07project\x18\x01 \x01(\t\x12\x10\n\x08\x64ownload\x18\x02 \x01(\t\x12\x0e\n\x06offset\x18\x03 \x01(\x03\"1\n\x10\x44ownloadResponse\x12\x0f\n\x07\x63ontent\x18\x01 \x01(\x0c\x12\x0c\n\x04size\x18\x02 \x01(\x03\"6\n\x13SaveDetectorRequest\x12\x0f\n\x07project\x18\x01 \x01(\t\x12\x0e\n\x06labels\x18\x02 \x03(\t\"I\n\x14SaveDetectorResponse\x12\x0e\n\x06labels\x18\x01 \x03(\t\x12\x0f\n\x07\x63ontent\x18\x02 \x01(\x0c\x12\x10\n\x08\x64ownload\x18\x03 \x01(\t\"\xdc\x01\n\x04Link\x12\n\n\x02id\x18\x01 \x01(\x05\x12\x10\n\x08platform\x18\x02 \x01(\t\x12\x0b\n\x03url\x18\x03 \x01(\t\x12\x16\n\x0eremote_project\x18\x04 \x01(\x05\x12\x0e\n\x06labels\x18\x05 \x03(\t\x12\r\n\x05\x61head\x18\x06 \x01(\x05\x12\x0f\n\x07waiting\x18\x07 \x01(\x05\x12\x10\n\x08\x61nswered\x18\x08 \x01(\x05\x12\x0f\n\x07skipped\x18\t \x01(\x05\x12-\n\tsync_time\x18\n \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12\x0f\n\x07problem\x18\x0b \x01(\t\"\xae\x01\n\x11\x43reateLinkRequest\x12\x0f\n\x07project\x18\x01 \x01(\t\x12\x10\n\x08platform\x18\x02 \x01(\t\x12\x0b\n\x03url\x18\x03 \x01(\t\x12\x16\n\x0eremote_project\x18\x04 \x01(\x05\x12\r\n\x05token\x18\x05 \x01(\t\x12\x0e\n\x06labels\x18\x06 \x03(\t\x12\r\n\x05\x61head\x18\x07 \x01(\x05\x12\x10\n\x08\x63\x61llback\x18\x08 \x01(\t\x12\x11\n\tassignees\x18\t \x03(\t\"5\n\x12\x43reateLinkResponse\x12\x1f\n\x04link\x18\x01 \x01(\x0b\x32\x11.nextclip.v1.Link\"#\n\x10ListLinksRequest\x12\x0f\n\x07project\x18\x01 \x01(\t\"5\n\x11ListLinksResponse\x12 \n\x05links\x18\x01 \x03(\x0b\x32\x11.nextclip.v1.Link\"2\n\x11\x44\x65leteLinkRequest\x12\x0f\n\x07project\x18\x01 \x01(\t\x12\x0c\n\x04link\x18\x02 \x01(\x05\"\x14\n\x12\x44\x65leteLinkResponse2\x9f\x04\n\x0f\x45xchangeService\x12\x41\n\x06Import\x12\x1a.nextclip.v1.ImportRequest\x1a\x1b.nextclip.v1.ImportResponse\x12\x41\n\x06\x45xport\x12\x1a.nextclip.v1.ExportRequest\x1a\x1b.nextclip.v1.ExportResponse\x12G\n\x08\x44ownload\x12\x1c.nextclip.v1.DownloadRequest\x1a\x1d.nextclip.v1.DownloadResponse\x12S\n\x0cSaveDetector\x12 .nextclip.v1.SaveDetectorRequest\x1a!.nextclip.v1.SaveDetectorResponse\x12M\n\nCreateLink\x12\x1e.nextclip.v1.CreateLinkRequest\x1a\x1f.nextclip.v1.CreateLinkResponse\x12J\n\tListLinks\x12\x1d.nextclip.v1.ListLinksRequest\x1a\x1e.nextclip.v1.ListLinksResponse\x12M\n\nDeleteLink\x12\x1e.nextclip.v1.DeleteLinkRequest\x1a\x1f.nextclip.v1.DeleteLinkResponseb\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -33,37 +33,37 @@ _builder.BuildTopDescriptorsAndMessages(DESCRIPTOR, 'nextclip.v1.exchange_pb2', 
 if not _descriptor._USE_C_DESCRIPTORS:
   DESCRIPTOR._loaded_options = None
   _globals['_IMPORTOPTIONS']._serialized_start=77
-  _globals['_IMPORTOPTIONS']._serialized_end=335
-  _globals['_IMPORTREQUEST']._serialized_start=337
-  _globals['_IMPORTREQUEST']._serialized_end=461
-  _globals['_IMPORTRESPONSE']._serialized_start=464
-  _globals['_IMPORTRESPONSE']._serialized_end=703
-  _globals['_EXPORTREQUEST']._serialized_start=706
-  _globals['_EXPORTREQUEST']._serialized_end=945
-  _globals['_EXPORTRESPONSE']._serialized_start=948
-  _globals['_EXPORTRESPONSE']._serialized_end=1136
-  _globals['_DOWNLOADREQUEST']._serialized_start=1138
-  _globals['_DOWNLOADREQUEST']._serialized_end=1206
-  _globals['_DOWNLOADRESPONSE']._serialized_start=1208
-  _globals['_DOWNLOADRESPONSE']._serialized_end=1257
-  _globals['_SAVEDETECTORREQUEST']._serialized_start=1259
-  _globals['_SAVEDETECTORREQUEST']._serialized_end=1313
-  _globals['_SAVEDETECTORRESPONSE']._serialized_start=1315
-  _globals['_SAVEDETECTORRESPONSE']._serialized_end=1388
-  _globals['_LINK']._serialized_start=1391
-  _globals['_LINK']._serialized_end=1611
-  _globals['_CREATELINKREQUEST']._serialized_start=1614
-  _globals['_CREATELINKREQUEST']._serialized_end=1769
-  _globals['_CREATELINKRESPONSE']._serialized_start=1771
-  _globals['_CREATELINKRESPONSE']._serialized_end=1824
-  _globals['_LISTLINKSREQUEST']._serialized_start=1826
-  _globals['_LISTLINKSREQUEST']._serialized_end=1861
-  _globals['_LISTLINKSRESPONSE']._serialized_start=1863
-  _globals['_LISTLINKSRESPONSE']._serialized_end=1916
-  _globals['_DELETELINKREQUEST']._serialized_start=1918
-  _globals['_DELETELINKREQUEST']._serialized_end=1968
-  _globals['_DELETELINKRESPONSE']._serialized_start=1970
-  _globals['_DELETELINKRESPONSE']._serialized_end=1990
-  _globals['_EXCHANGESERVICE']._serialized_start=1993
-  _globals['_EXCHANGESERVICE']._serialized_end=2536
+  _globals['_IMPORTOPTIONS']._serialized_end=369
+  _globals['_IMPORTREQUEST']._serialized_start=371
+  _globals['_IMPORTREQUEST']._serialized_end=495
+  _globals['_IMPORTRESPONSE']._serialized_start=498
+  _globals['_IMPORTRESPONSE']._serialized_end=774
+  _globals['_EXPORTREQUEST']._serialized_start=777
+  _globals['_EXPORTREQUEST']._serialized_end=1016
+  _globals['_EXPORTRESPONSE']._serialized_start=1019
+  _globals['_EXPORTRESPONSE']._serialized_end=1231
+  _globals['_DOWNLOADREQUEST']._serialized_start=1233
+  _globals['_DOWNLOADREQUEST']._serialized_end=1301
+  _globals['_DOWNLOADRESPONSE']._serialized_start=1303
+  _globals['_DOWNLOADRESPONSE']._serialized_end=1352
+  _globals['_SAVEDETECTORREQUEST']._serialized_start=1354
+  _globals['_SAVEDETECTORREQUEST']._serialized_end=1408
+  _globals['_SAVEDETECTORRESPONSE']._serialized_start=1410
+  _globals['_SAVEDETECTORRESPONSE']._serialized_end=1483
+  _globals['_LINK']._serialized_start=1486
+  _globals['_LINK']._serialized_end=1706
+  _globals['_CREATELINKREQUEST']._serialized_start=1709
+  _globals['_CREATELINKREQUEST']._serialized_end=1883
+  _globals['_CREATELINKRESPONSE']._serialized_start=1885
+  _globals['_CREATELINKRESPONSE']._serialized_end=1938
+  _globals['_LISTLINKSREQUEST']._serialized_start=1940
+  _globals['_LISTLINKSREQUEST']._serialized_end=1975
+  _globals['_LISTLINKSRESPONSE']._serialized_start=1977
+  _globals['_LISTLINKSRESPONSE']._serialized_end=2030
+  _globals['_DELETELINKREQUEST']._serialized_start=2032
+  _globals['_DELETELINKREQUEST']._serialized_end=2082
+  _globals['_DELETELINKRESPONSE']._serialized_start=2084
+  _globals['_DELETELINKRESPONSE']._serialized_end=2104
+  _globals['_EXCHANGESERVICE']._serialized_start=2107
+  _globals['_EXCHANGESERVICE']._serialized_end=2650
 # @@protoc_insertion_point(module_scope)

@@ -10,7 +10,7 @@ from typing import ClassVar as _ClassVar, Optional as _Optional, Union as _Union
 DESCRIPTOR: _descriptor.FileDescriptor
 
 class ImportOptions(_message.Message):
-    __slots__ = ("format", "label", "video", "negatives", "boxes", "unit", "fps", "offset", "picture", "label_map", "detections", "again", "annotator", "dry_run")
+    __slots__ = ("format", "label", "video", "negatives", "boxes", "unit", "fps", "offset", "picture", "label_map", "detections", "again", "annotator", "dry_run", "replace", "columns")
     FORMAT_FIELD_NUMBER: _ClassVar[int]
     LABEL_FIELD_NUMBER: _ClassVar[int]
     VIDEO_FIELD_NUMBER: _ClassVar[int]
@@ -25,6 +25,8 @@ class ImportOptions(_message.Message):
     AGAIN_FIELD_NUMBER: _ClassVar[int]
     ANNOTATOR_FIELD_NUMBER: _ClassVar[int]
     DRY_RUN_FIELD_NUMBER: _ClassVar[int]
+    REPLACE_FIELD_NUMBER: _ClassVar[int]
+    COLUMNS_FIELD_NUMBER: _ClassVar[int]
     format: str
     label: str
     video: str
@@ -39,7 +41,9 @@ class ImportOptions(_message.Message):
     again: bool
     annotator: str
     dry_run: bool
-    def __init__(self, format: _Optional[str] = ..., label: _Optional[str] = ..., video: _Optional[str] = ..., negatives: _Optional[str] = ..., boxes: _Optional[str] = ..., unit: _Optional[str] = ..., fps: _Optional[float] = ..., offset: _Optional[float] = ..., picture: _Optional[str] = ..., label_map: _Optional[str] = ..., detections: _Optional[bool] = ..., again: _Optional[bool] = ..., annotator: _Optional[str] = ..., dry_run: _Optional[bool] = ...) -> None: ...
+    replace: bool
+    columns: _containers.RepeatedScalarFieldContainer[str]
+    def __init__(self, format: _Optional[str] = ..., label: _Optional[str] = ..., video: _Optional[str] = ..., negatives: _Optional[str] = ..., boxes: _Optional[str] = ..., unit: _Optional[str] = ..., fps: _Optional[float] = ..., offset: _Optional[float] = ..., picture: _Optional[str] = ..., label_map: _Optional[str] = ..., detections: _Optional[bool] = ..., again: _Optional[bool] = ..., annotator: _Optional[str] = ..., dry_run: _Optional[bool] = ..., replace: _Optional[bool] = ..., columns: _Optional[_Iterable[str]] = ...) -> None: ...
 
 class ImportRequest(_message.Message):
     __slots__ = ("project", "name", "content", "upload", "options")
@@ -56,7 +60,7 @@ class ImportRequest(_message.Message):
     def __init__(self, project: _Optional[str] = ..., name: _Optional[str] = ..., content: _Optional[bytes] = ..., upload: _Optional[str] = ..., options: _Optional[_Union[ImportOptions, _Mapping]] = ...) -> None: ...
 
 class ImportResponse(_message.Message):
-    __slots__ = ("format", "videos", "labels", "actions", "negatives", "tracks", "key_frames", "stored", "unchanged", "unmatched", "notes", "dry_run", "version")
+    __slots__ = ("format", "videos", "labels", "actions", "negatives", "tracks", "key_frames", "stored", "unchanged", "unmatched", "notes", "dry_run", "version", "conflicts", "replaced")
     FORMAT_FIELD_NUMBER: _ClassVar[int]
     VIDEOS_FIELD_NUMBER: _ClassVar[int]
     LABELS_FIELD_NUMBER: _ClassVar[int]
@@ -70,6 +74,8 @@ class ImportResponse(_message.Message):
     NOTES_FIELD_NUMBER: _ClassVar[int]
     DRY_RUN_FIELD_NUMBER: _ClassVar[int]
     VERSION_FIELD_NUMBER: _ClassVar[int]
+    CONFLICTS_FIELD_NUMBER: _ClassVar[int]
+    REPLACED_FIELD_NUMBER: _ClassVar[int]
     format: str
     videos: int
     labels: _containers.RepeatedScalarFieldContainer[str]
@@ -83,7 +89,9 @@ class ImportResponse(_message.Message):
     notes: _containers.RepeatedScalarFieldContainer[str]
     dry_run: bool
     version: int
-    def __init__(self, format: _Optional[str] = ..., videos: _Optional[int] = ..., labels: _Optional[_Iterable[str]] = ..., actions: _Optional[int] = ..., negatives: _Optional[int] = ..., tracks: _Optional[int] = ..., key_frames: _Optional[int] = ..., stored: _Optional[int] = ..., unchanged: _Optional[int] = ..., unmatched: _Optional[_Iterable[str]] = ..., notes: _Optional[_Iterable[str]] = ..., dry_run: _Optional[bool] = ..., version: _Optional[int] = ...) -> None: ...
+    conflicts: int
+    replaced: int
+    def __init__(self, format: _Optional[str] = ..., videos: _Optional[int] = ..., labels: _Optional[_Iterable[str]] = ..., actions: _Optional[int] = ..., negatives: _Optional[int] = ..., tracks: _Optional[int] = ..., key_frames: _Optional[int] = ..., stored: _Optional[int] = ..., unchanged: _Optional[int] = ..., unmatched: _Optional[_Iterable[str]] = ..., notes: _Optional[_Iterable[str]] = ..., dry_run: _Optional[bool] = ..., version: _Optional[int] = ..., conflicts: _Optional[int] = ..., replaced: _Optional[int] = ...) -> None: ...
 
 class ExportRequest(_message.Message):
     __slots__ = ("project", "format", "label", "video", "include", "min_score", "partial", "every_frame", "archive", "next", "request_id")
@@ -112,7 +120,7 @@ class ExportRequest(_message.Message):
     def __init__(self, project: _Optional[str] = ..., format: _Optional[str] = ..., label: _Optional[str] = ..., video: _Optional[str] = ..., include: _Optional[_Iterable[str]] = ..., min_score: _Optional[float] = ..., partial: _Optional[bool] = ..., every_frame: _Optional[bool] = ..., archive: _Optional[bool] = ..., next: _Optional[int] = ..., request_id: _Optional[str] = ...) -> None: ...
 
 class ExportResponse(_message.Message):
-    __slots__ = ("name", "media_type", "content", "videos", "actions", "negatives", "tracks", "detections", "notes", "download")
+    __slots__ = ("name", "media_type", "content", "videos", "actions", "negatives", "tracks", "detections", "notes", "download", "partly_watched")
     NAME_FIELD_NUMBER: _ClassVar[int]
     MEDIA_TYPE_FIELD_NUMBER: _ClassVar[int]
     CONTENT_FIELD_NUMBER: _ClassVar[int]
@@ -123,6 +131,7 @@ class ExportResponse(_message.Message):
     DETECTIONS_FIELD_NUMBER: _ClassVar[int]
     NOTES_FIELD_NUMBER: _ClassVar[int]
     DOWNLOAD_FIELD_NUMBER: _ClassVar[int]
+    PARTLY_WATCHED_FIELD_NUMBER: _ClassVar[int]
     name: str
     media_type: str
     content: bytes
@@ -133,7 +142,8 @@ class ExportResponse(_message.Message):
     detections: int
     notes: _containers.RepeatedScalarFieldContainer[str]
     download: str
-    def __init__(self, name: _Optional[str] = ..., media_type: _Optional[str] = ..., content: _Optional[bytes] = ..., videos: _Optional[int] = ..., actions: _Optional[int] = ..., negatives: _Optional[int] = ..., tracks: _Optional[int] = ..., detections: _Optional[int] = ..., notes: _Optional[_Iterable[str]] = ..., download: _Optional[str] = ...) -> None: ...
+    partly_watched: int
+    def __init__(self, name: _Optional[str] = ..., media_type: _Optional[str] = ..., content: _Optional[bytes] = ..., videos: _Optional[int] = ..., actions: _Optional[int] = ..., negatives: _Optional[int] = ..., tracks: _Optional[int] = ..., detections: _Optional[int] = ..., notes: _Optional[_Iterable[str]] = ..., download: _Optional[str] = ..., partly_watched: _Optional[int] = ...) -> None: ...
 
 class DownloadRequest(_message.Message):
     __slots__ = ("project", "download", "offset")
@@ -198,7 +208,7 @@ class Link(_message.Message):
     def __init__(self, id: _Optional[int] = ..., platform: _Optional[str] = ..., url: _Optional[str] = ..., remote_project: _Optional[int] = ..., labels: _Optional[_Iterable[str]] = ..., ahead: _Optional[int] = ..., waiting: _Optional[int] = ..., answered: _Optional[int] = ..., skipped: _Optional[int] = ..., sync_time: _Optional[_Union[datetime.datetime, _timestamp_pb2.Timestamp, _Mapping]] = ..., problem: _Optional[str] = ...) -> None: ...
 
 class CreateLinkRequest(_message.Message):
-    __slots__ = ("project", "platform", "url", "remote_project", "token", "labels", "ahead", "callback")
+    __slots__ = ("project", "platform", "url", "remote_project", "token", "labels", "ahead", "callback", "assignees")
     PROJECT_FIELD_NUMBER: _ClassVar[int]
     PLATFORM_FIELD_NUMBER: _ClassVar[int]
     URL_FIELD_NUMBER: _ClassVar[int]
@@ -207,6 +217,7 @@ class CreateLinkRequest(_message.Message):
     LABELS_FIELD_NUMBER: _ClassVar[int]
     AHEAD_FIELD_NUMBER: _ClassVar[int]
     CALLBACK_FIELD_NUMBER: _ClassVar[int]
+    ASSIGNEES_FIELD_NUMBER: _ClassVar[int]
     project: str
     platform: str
     url: str
@@ -215,7 +226,8 @@ class CreateLinkRequest(_message.Message):
     labels: _containers.RepeatedScalarFieldContainer[str]
     ahead: int
     callback: str
-    def __init__(self, project: _Optional[str] = ..., platform: _Optional[str] = ..., url: _Optional[str] = ..., remote_project: _Optional[int] = ..., token: _Optional[str] = ..., labels: _Optional[_Iterable[str]] = ..., ahead: _Optional[int] = ..., callback: _Optional[str] = ...) -> None: ...
+    assignees: _containers.RepeatedScalarFieldContainer[str]
+    def __init__(self, project: _Optional[str] = ..., platform: _Optional[str] = ..., url: _Optional[str] = ..., remote_project: _Optional[int] = ..., token: _Optional[str] = ..., labels: _Optional[_Iterable[str]] = ..., ahead: _Optional[int] = ..., callback: _Optional[str] = ..., assignees: _Optional[_Iterable[str]] = ...) -> None: ...
 
 class CreateLinkResponse(_message.Message):
     __slots__ = ("link",)

@@ -44,6 +44,10 @@ class ImportOptions:
     """Also store what was imported before and has been corrected since."""
     annotator: str = ""
     dry_run: bool = False
+    replace: bool = False
+    """Replace other answers in the file's frames, instead of keeping both as a conflict."""
+    columns: tuple[str, ...] = ()
+    """What a table's columns are, each as "video=Media file name". "ignore=Notes" passes one over."""
 
 
 @dataclass(frozen=True)
@@ -65,6 +69,10 @@ class ImportReport:
     """What was left out or assumed."""
     dry_run: bool
     version: int
+    conflicts: int = 0
+    """Annotations that disagree with someone else's, so that both are kept."""
+    replaced: int = 0
+    """Earlier annotations that it replaced."""
 
 
 @dataclass(frozen=True)
@@ -82,3 +90,5 @@ class Exported:
     """What was left out."""
     download: str = ""
     """Over gRPC, the id to fetch a large file by, instead of `content`."""
+    partly_watched: int = 0
+    """Annotations that were left out because `partial` was not set."""

@@ -6,7 +6,8 @@ from nextclip.store.db.schema.rates import given_rates
 
 
 def get(db: Connection, video_id: str) -> float | None:
-    return db.scalar(select(given_rates.c.fps).where(given_rates.c.video_id == video_id))
+    fps: float | None = db.scalar(select(given_rates.c.fps).where(given_rates.c.video_id == video_id))
+    return fps
 
 
 def put(db: Connection, video_id: str, fps: float) -> None:
