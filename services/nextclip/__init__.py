@@ -27,13 +27,14 @@ from nextclip.values.labels import Action, Annotation, Box, Receipt, Watched
 from nextclip.values.links import Link
 from nextclip.values.status import Estimate, Status
 from nextclip.values.tasks import Task
-from nextclip.values.videos import AddReport, Video
+from nextclip.values.videos import AddReport, ChangedFile, Removal, Video
 
 __all__ = [
     "Action",
     "AddReport",
     "Annotation",
     "Box",
+    "ChangedFile",
     "Clip",
     "Detection",
     "Detector",
@@ -52,6 +53,7 @@ __all__ = [
     "PoolExhausted",
     "Project",
     "Receipt",
+    "Removal",
     "RequestReused",
     "Status",
     "Task",

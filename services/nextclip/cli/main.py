@@ -14,6 +14,7 @@ from nextclip import cli
 from nextclip.cli.interrupts import stop_on
 from nextclip.cli.output import note, say
 from nextclip.values.errors import NextclipError
+from nextclip.values.text import PrintableFormatter
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
 
@@ -60,7 +61,9 @@ def main() -> None:
     os.environ.setdefault("GRPC_VERBOSITY", "NONE")  # its failures reach us as errors, and are reported once
     # Once a gRPC server exists, its fork handlers abort about one in ten of the processes that Ray starts.
     os.environ.setdefault("GRPC_ENABLE_FORK_SUPPORT", "0")
-    logging.basicConfig(format="%(message)s", level=logging.WARNING)
+    to_terminal = logging.StreamHandler()
+    to_terminal.setFormatter(PrintableFormatter("%(message)s"))
+    logging.basicConfig(handlers=[to_terminal], level=logging.WARNING)
     stop_on(signal.SIGINT)
     try:
         app()
