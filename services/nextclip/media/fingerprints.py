@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
-from nextclip.media.decoding import open_video
+from nextclip.media.containers import open_video
 
 Fingerprints = NDArray[np.uint64]
 
