@@ -26,21 +26,21 @@ class Pictures(NamedTuple):
 
 
 def numbered_pictures(folder: Path) -> list[Path]:
-    """The frames in order: its longest series of names that differ only in a number, if it has two."""
     with os.scandir(folder) as entries:
-        return [folder / name for name in _series(entry.name for entry in entries if entry.is_file())]
+        return [folder / name for name in series(entry.name for entry in entries if entry.is_file())]
 
 
-def _series(names: Iterable[str]) -> list[str]:
+def series(names: Iterable[str]) -> list[str]:
+    """The frames in order: the longest series of pictures whose names differ only in numbers, from two."""
     pictures = [
         name
         for name in names
         if name.rpartition(".")[2].lower() in PICTURE_ENDINGS and not name.rpartition("/")[2].startswith(".")
     ]
-    series: dict[str, list[str]] = defaultdict(list)
+    alike: dict[str, list[str]] = defaultdict(list)
     for name in sorted(pictures):
-        series[re.sub(r"\d+", "0", name.lower())].append(name)
-    longest = max(series.values(), key=len, default=[])
+        alike[re.sub(r"\d+", "0", name.lower())].append(name)
+    longest = max(alike.values(), key=len, default=[])
     if len(longest) < 2:
         return []
     return sorted(longest, key=lambda name: [int(number) for number in re.findall(r"\d{1,30}", name)])
@@ -72,7 +72,7 @@ def opened(path: Path) -> Iterator[Pictures]:
                 pictures = Pictures(names, lambda name: _read(path.joinpath(name).open("rb")))
             else:
                 archive = closing.enter_context(zipfile.ZipFile(path))
-                pictures = Pictures(_series(archive.namelist()), lambda name: _read(archive.open(name)))
+                pictures = Pictures(series(archive.namelist()), lambda name: _read(archive.open(name)))
             if not pictures.names:
                 raise UnreadableVideo("it holds no numbered pictures")
             yield pictures
