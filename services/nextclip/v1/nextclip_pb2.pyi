@@ -271,20 +271,24 @@ class GetStatusRequest(_message.Message):
     def __init__(self, project: _Optional[str] = ...) -> None: ...
 
 class LabelStatus(_message.Message):
-    __slots__ = ("label", "actions", "labelled_clips", "unlabelled_clips", "seconds_watched", "estimate")
+    __slots__ = ("label", "actions", "labelled_clips", "unlabelled_clips", "seconds_watched", "estimate", "conflicts", "agreement")
     LABEL_FIELD_NUMBER: _ClassVar[int]
     ACTIONS_FIELD_NUMBER: _ClassVar[int]
     LABELLED_CLIPS_FIELD_NUMBER: _ClassVar[int]
     UNLABELLED_CLIPS_FIELD_NUMBER: _ClassVar[int]
     SECONDS_WATCHED_FIELD_NUMBER: _ClassVar[int]
     ESTIMATE_FIELD_NUMBER: _ClassVar[int]
+    CONFLICTS_FIELD_NUMBER: _ClassVar[int]
+    AGREEMENT_FIELD_NUMBER: _ClassVar[int]
     label: str
     actions: int
     labelled_clips: int
     unlabelled_clips: int
     seconds_watched: float
     estimate: Estimate
-    def __init__(self, label: _Optional[str] = ..., actions: _Optional[int] = ..., labelled_clips: _Optional[int] = ..., unlabelled_clips: _Optional[int] = ..., seconds_watched: _Optional[float] = ..., estimate: _Optional[_Union[Estimate, _Mapping]] = ...) -> None: ...
+    conflicts: int
+    agreement: _values_pb2.Agreement
+    def __init__(self, label: _Optional[str] = ..., actions: _Optional[int] = ..., labelled_clips: _Optional[int] = ..., unlabelled_clips: _Optional[int] = ..., seconds_watched: _Optional[float] = ..., estimate: _Optional[_Union[Estimate, _Mapping]] = ..., conflicts: _Optional[int] = ..., agreement: _Optional[_Union[_values_pb2.Agreement, _Mapping]] = ...) -> None: ...
 
 class GetStatusResponse(_message.Message):
     __slots__ = ("version", "videos", "clips", "seconds", "unfinished_videos", "leased_clips", "pending_rankings", "labels", "model", "videos_without_streams", "videos_with_embeddings", "missing_videos", "held_out_videos")

@@ -232,3 +232,15 @@ class Interval(_message.Message):
     low: float
     high: float
     def __init__(self, value: _Optional[float] = ..., low: _Optional[float] = ..., high: _Optional[float] = ...) -> None: ...
+
+class Agreement(_message.Message):
+    __slots__ = ("clips", "kappa", "matched_actions", "actions")
+    CLIPS_FIELD_NUMBER: _ClassVar[int]
+    KAPPA_FIELD_NUMBER: _ClassVar[int]
+    MATCHED_ACTIONS_FIELD_NUMBER: _ClassVar[int]
+    ACTIONS_FIELD_NUMBER: _ClassVar[int]
+    clips: int
+    kappa: float
+    matched_actions: int
+    actions: int
+    def __init__(self, clips: _Optional[int] = ..., kappa: _Optional[float] = ..., matched_actions: _Optional[int] = ..., actions: _Optional[int] = ...) -> None: ...
