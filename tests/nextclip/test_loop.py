@@ -41,7 +41,7 @@ def test_a_label_without_examples_says_so(project, strategy):
     (task,) = project.select("new", strategy=strategy)
     assert "no examples yet" in task.reason
     assert task.suggestions == ()
-    assert [label.label for label in project.status().labels] == ["new"]
+    assert project.labels() == []
 
 
 def test_a_selection_has_learned_from_the_callers_last_annotation(project, clips):
@@ -204,11 +204,12 @@ BAD_CALLS = {
     "huge count": (lambda p, t: p.select("x", 10**6), nextclip.LimitExceeded, "limit of 200"),
     "annotation": (lambda p, t: p.withdraw(99), nextclip.NotFound, "no annotation 99"),
     "no example": (lambda p, t: p.detect(t.video, "bounce"), nextclip.NotReady, "no example"),
-    "label": (lambda p, t: p.detect(t.video, "Bounce"), nextclip.NotFound, "mean 'bounce'"),
+    "label": (lambda p, t: p.detect(t.video, "bounse"), nextclip.NotFound, "mean 'bounce'"),
 }
 
 
 def test_each_bad_call_names_its_cause_and_changes_nothing(project):
+    project.create_label("bounce")
     (task,) = project.select("bounce")
     before = project.status()
     for name, (call, error, message) in BAD_CALLS.items():

@@ -15,21 +15,22 @@ from nextclip.cli.options import (
     reach,
     read_range,
 )
-from nextclip.cli.output import as_span, counted, note, print_json, print_table, say, working
+from nextclip.cli.output import as_span, note, print_json, print_table, say, working
+from nextclip.cli.receipts import print_receipt, spans_of, state_of
+from nextclip.cli.spans import read_answers
+from nextclip.client.labels import Frames
 from nextclip.client.project import Project
 from nextclip.values.errors import InvalidArgument, did_you_mean
-from nextclip.values.labels import Action, Box, Receipt
+from nextclip.values.labels import label_key
 
-_SPAN = re.compile(
-    r"(?:(?P<label>.+)=)?(?:(?P<start>-?\d+):(?P<end>-?\d+)(?:@(?:track-(?P<track>\d+)|(?P<box>[^@=]+)))?|none)"
-)
 TaskArgument = Annotated[str, typer.Argument(help="An id that `select` printed.")]
 
 
 def select(
     labels: Annotated[list[str], typer.Argument(metavar="LABEL...", help="What to look for.")],
     count: Annotated[int, typer.Option("--count", "-n", help="How many clips.")] = 1,
-    strategy: Annotated[str, typer.Option(help="auto, lookahead or random.")] = "auto",
+    strategy: Annotated[str, typer.Option(help="auto, find, audit, lookahead or random.")] = "auto",
+    folder: Annotated[str, typer.Option(help="Only videos under this folder.", show_default=False)] = "",
     annotator: AnnotatorOption = "",
     project: ProjectOption = None,
     server: ServerOption = None,
@@ -38,7 +39,7 @@ def select(
     """Lease the clip that is most worth labelling next."""
     with reach(project, server) as opened, working("Ranking the clips"):
         _note_misspellings(opened, labels)
-        tasks = opened.select(labels, count, strategy, annotator=annotator)
+        tasks = opened.select(labels, count, strategy, annotator=annotator, folder=folder)
     if json:
         return print_json(tasks)
     for task in tasks:
@@ -67,78 +68,50 @@ def annotate(
         str, typer.Option("--label", "-l", help="What was looked for.", show_default=False)
     ] = "",
     watched: Annotated[
-        str | None, typer.Option(metavar="START:END", help="If only part was watched.")
+        str | None,
+        typer.Option(
+            metavar="START:END|all",
+            help="The frames that you watched. In a video, your answer replaces all others there.",
+        ),
+    ] = None,
+    based_on: Annotated[
+        int | None,
+        typer.Option(metavar="VERSION", help="Replace only the answers that stood at this version."),
     ] = None,
     annotator: AnnotatorOption = "",
     project: ProjectOption = None,
     server: ServerOption = None,
     json: JsonOption = False,
 ) -> None:
-    """Say what a task's clip, or any video, shows. It replaces earlier answers for those frames."""
-    answers = _read_answers(spans, label)
-    frames = None if watched is None else read_range(watched)
+    """Say what a task's clip, or any video, shows.
+
+    In a video of several clips, spans without --watched are added, and say nothing of other frames.
+    """
+    answers = read_answers(spans, label)
+    frames = None if watched is None else _read_frames(watched)
     with reach(project, server) as opened, working("Storing"):
         if re.fullmatch(r"task-\w+", target):
-            receipt = opened.annotate(target, answers, watched=frames, annotator=annotator)
+            receipt = opened.annotate(target, answers, watched=frames, annotator=annotator, based_on=based_on)
         elif len(answers) == 1 and "" not in answers:
             _note_misspellings(opened, answers)
-            receipt = opened.annotate_video(target, *answers.popitem(), watched=frames, annotator=annotator)
+            receipt = opened.annotate_video(
+                target, *answers.popitem(), watched=frames, annotator=annotator, based_on=based_on
+            )
         else:
             raise InvalidArgument(f"{target!r} is not a task's id. To annotate a video, give one --label.")
-    _print_receipt(receipt, json)
+    print_receipt(receipt, json)
+
+
+def _read_frames(text: str) -> Frames:
+    return "all" if text == "all" else read_range(text)
 
 
 def _note_misspellings(opened: Project, labels: Iterable[str]) -> None:
     """A label exists once it is used, so a slip would quietly start another."""
-    known = [status.label for status in opened.status().labels]
+    known = [label.name for label in opened.labels()]
     for label in labels:
-        if label.strip() not in known and (hint := did_you_mean(label, known)):
+        if label_key(label) not in map(label_key, known) and (hint := did_you_mean(label, known)):
             note(f"{label!r} is a new label.{hint}", "yellow")
-
-
-def _read_answers(spans: list[str], label: str) -> dict[str, list[Action]]:
-    answers: dict[str, list[Action]] = {}
-    absent = set()
-    for text in spans:
-        if not (match := _SPAN.fullmatch(text.strip())):
-            raise InvalidArgument(f"{text!r} is not a span. Write 40:88, 40:88@12,30,90,160 or none.")
-        actions = answers.setdefault(match["label"] or label, [])
-        if match["start"]:
-            box = Box.of(match["box"].split(",")) if match["box"] else None
-            track = int(match["track"]) if match["track"] else None
-            actions.append(Action(int(match["start"]), int(match["end"]), box, track))
-        else:
-            absent.add(match["label"] or label)
-    if any(answers[name] for name in absent):
-        raise InvalidArgument("A label cannot have both spans and none.")
-    return answers
-
-
-def _print_receipt(receipt: Receipt, json: bool) -> None:
-    if json:
-        return print_json(receipt)
-    for stored in receipt.annotations:
-        say(
-            f"{'Withdrew' if stored.withdrawn else 'Stored'} annotation {stored.id}: "
-            f"{counted(len(stored.actions), 'action')} of {stored.label} in {stored.video}, "
-            f"frames {stored.watched_start}:{stored.watched_end}."
-        )
-        if stored.conflict:
-            say(
-                "Its lease had run out, and someone answered otherwise meanwhile. See `nextclip annotations`."
-            )
-    return None
-
-
-def withdraw(
-    annotation: Annotated[int, typer.Argument(help="A number that `annotate` or `annotations` printed.")],
-    project: ProjectOption = None,
-    server: ServerOption = None,
-    json: JsonOption = False,
-) -> None:
-    """Take an annotation back. What it had replaced holds again."""
-    with reach(project, server) as opened:
-        _print_receipt(opened.withdraw(annotation), json)
 
 
 def skip(task: TaskArgument, project: ProjectOption = None, server: ServerOption = None) -> None:
@@ -146,13 +119,6 @@ def skip(task: TaskArgument, project: ProjectOption = None, server: ServerOption
     with reach(project, server) as opened:
         opened.skip(task)
     say(f"Skipped {task}.")
-
-
-def release(task: TaskArgument, project: ProjectOption = None, server: ServerOption = None) -> None:
-    """Give a task's clip back, for anyone to select."""
-    with reach(project, server) as opened:
-        opened.release(task)
-    say(f"Released {task}.")
 
 
 def annotations(
@@ -172,11 +138,11 @@ def annotations(
             given.id,
             given.video,
             given.label,
-            f"{given.watched_start}:{given.watched_end}",
-            " ".join(map(as_span, given.actions)) or "none",
+            "added" if given.added else f"{given.watched_start}:{given.watched_end}",
+            spans_of(given),
             given.annotator,
             f"{given.create_time.astimezone():%Y-%m-%d %H:%M}",
-            "withdrawn" if given.withdrawn else "conflict" if given.conflict else "",
+            state_of(given),
         )
         for given in history
     )
@@ -184,6 +150,6 @@ def annotations(
 
 
 COMMANDS = {
-    "Label": {"select": select, "annotate": annotate, "skip": skip, "release": release, "withdraw": withdraw},
+    "Label": {"select": select, "annotate": annotate, "skip": skip},
     "Results": {"annotations": annotations},
 }

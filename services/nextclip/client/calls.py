@@ -21,8 +21,11 @@ class Calls:
 
     def _write(self, request: Request[Receipt]) -> Receipt:
         receipt = self._backend.call(request)
-        self._last_write = max(receipt.version, self._last_write or 0)
+        self._wrote(receipt.version)
         return receipt
+
+    def _wrote(self, version: int) -> None:
+        self._last_write = max(version, self._last_write or 0)
 
     def _pages(self, request: Any) -> Iterator[Any]:
         token = ""

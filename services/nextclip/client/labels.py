@@ -1,24 +1,35 @@
 """The client's calls for the labelling loop."""
 
 from collections.abc import Iterable, Mapping
+from dataclasses import replace
 from datetime import datetime
+from typing import Any, Literal
 
-from nextclip.client.calls import Calls, or_new, video_reference
+from nextclip.client.calls import or_new, video_reference
+from nextclip.client.corrections import CorrectionCalls
+from nextclip.client.label_admin import LabelAdminCalls
 from nextclip.media.files import StrPath
 from nextclip.values.detections import Detection
 from nextclip.values.errors import InvalidArgument
 from nextclip.values.labels import Action, Annotation, Receipt, Watched, frame_number
 from nextclip.values.requests.answer_history import ListAnnotationsRequest, ListWatchedRequest
-from nextclip.values.requests.answers import AnnotateRequest, Answer, WithdrawRequest
-from nextclip.values.requests.selection import ReleaseRequest, RenewRequest, SelectRequest, SkipRequest
+from nextclip.values.requests.answers import AnnotateRequest, Answer
+from nextclip.values.requests.selection import (
+    ReleaseRequest,
+    RenewRequest,
+    SelectRequest,
+    SkipRequest,
+    UnskipRequest,
+)
 from nextclip.values.requests.similar import SelectSimilarRequest
 from nextclip.values.tasks import Task
 
 Actions = Iterable[Action | Detection]
 """A suggestion may be sent back as it is, to confirm it."""
+Frames = tuple[int, int] | Literal["all"]
 
 
-class LabelCalls(Calls):
+class LabelCalls(CorrectionCalls, LabelAdminCalls):
     def select(
         self,
         labels: str | Iterable[str],
@@ -27,6 +38,7 @@ class LabelCalls(Calls):
         *,
         annotator: str = "",
         wait: bool = True,
+        folder: str = "",
         request_id: str | None = None,
     ) -> list[Task]:
         """Lease the clips most worth labelling, best first. Raises `PoolExhausted` if none is left.
@@ -36,7 +48,7 @@ class LabelCalls(Calls):
         """
         names = (labels,) if isinstance(labels, str) else tuple(labels)
         version = self._last_write if wait else 0
-        request = SelectRequest(names, count, strategy, annotator, version, or_new(request_id))
+        request = SelectRequest(names, count, strategy, annotator, version, or_new(request_id), folder)
         return list(self._backend.call(request).tasks)
 
     def select_similar(
@@ -64,13 +76,19 @@ class LabelCalls(Calls):
         task: Task | str,
         actions: Actions | Mapping[str, Actions],
         *,
-        watched: tuple[int, int] | None = None,
+        watched: Frames | None = None,
         annotator: str = "",
+        based_on: int | None = None,
         request_id: str | None = None,
     ) -> Receipt:
-        """Answer a task with every action in its clip: a list, or one for each label. `[]` means none."""
+        """Answer a task with every action in its clip: a list, or one for each label. `[]` means none.
+
+        It replaces its author's own answers, or with `based_on`, those that stood at that version. With any
+        other that differs, it makes a conflict.
+        """
         by_label = actions if isinstance(actions, Mapping) else {"": actions}
-        return self._annotate(by_label, watched, annotator, request_id, task=_id_of(task))
+        request = AnnotateRequest((), task=_id_of(task), annotator=annotator, based_on=based_on)
+        return self._annotate(request, by_label, watched, request_id)
 
     def annotate_video(
         self,
@@ -78,21 +96,27 @@ class LabelCalls(Calls):
         label: str,
         actions: Actions,
         *,
-        watched: tuple[int, int] | None = None,
+        watched: Frames | None = None,
         annotator: str = "",
+        based_on: int | None = None,
         request_id: str | None = None,
     ) -> Receipt:
-        """Give every action of `label` in a video, or in its `watched` frames, replacing earlier answers."""
-        return self._annotate({label: actions}, watched, annotator, request_id, video=video_reference(video))
+        """Give every action of `label` in the `watched` frames (a span, or "all"), replacing what is there.
 
-    def withdraw(self, annotation: Annotation | int, *, request_id: str | None = None) -> Receipt:
-        """Take an annotation back. What it had replaced holds again, and it stays in the history."""
-        number = annotation.id if isinstance(annotation, Annotation) else annotation
-        return self._write(WithdrawRequest(number, or_new(request_id)))
+        Without `watched`, a video of one clip counts as watched, and in a longer one the actions are only
+        added; nobody else's action is then replaced. `based_on` is the version whose labels the author was
+        shown: answers that came after it are never replaced.
+        """
+        request = AnnotateRequest((), video=video_reference(video), annotator=annotator, based_on=based_on)
+        return self._annotate(request, {label: actions}, watched, request_id)
 
     def skip(self, task: Task | str) -> None:
         """Set the clip aside for the task's labels, without making it a negative."""
         self._backend.call(SkipRequest(_id_of(task)))
+
+    def unskip(self, task: Task | str) -> None:
+        """Take a skip back. The task holds its clip again, if that is free."""
+        self._backend.call(UnskipRequest(_id_of(task)))
 
     def renew(self, task: Task | str) -> datetime:
         """Hold the clip for a whole lease more. Raises `NotReady` if it has gone to someone else."""
@@ -114,16 +138,30 @@ class LabelCalls(Calls):
 
     def _annotate(
         self,
+        request: AnnotateRequest,
         by_label: Mapping[str, Actions],
-        watched: tuple[int, int] | None,
-        annotator: str,
+        watched: Frames | None,
         request_id: str | None,
-        task: str = "",
-        video: str = "",
     ) -> Receipt:
+        if isinstance(watched, str) and watched == "all":
+            request = replace(request, watched_all=True)
+        elif watched is not None:
+            start, end = _as_span(watched)
+            request = replace(request, watched_start=start, watched_end=end)
+        if not isinstance(request.based_on, int | None):
+            raise InvalidArgument(
+                f"based_on is a version, such as status().version, not {request.based_on!r}."
+            )
         answers = tuple(Answer(label, _as_actions(actions)) for label, actions in by_label.items())
-        start, end = (None, None) if watched is None else map(frame_number, watched)
-        return self._write(AnnotateRequest(answers, task, video, start, end, annotator, or_new(request_id)))
+        return self._write(replace(request, answers=answers, request_id=or_new(request_id)))
+
+
+def _as_span(watched: Any) -> tuple[int, int]:
+    try:
+        start, end = watched
+    except (TypeError, ValueError):
+        raise InvalidArgument(f'The frames watched are (start, end) or "all", not {watched!r}.') from None
+    return frame_number(start), frame_number(end)
 
 
 def _id_of(task: Task | str) -> str:

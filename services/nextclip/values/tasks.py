@@ -5,6 +5,9 @@ from datetime import datetime
 
 from nextclip.values.detections import Detection
 
+BATCH = "exported batch"
+"""Who holds the clips that were exported to be labelled elsewhere."""
+
 
 @dataclass(frozen=True)
 class Task:
@@ -25,3 +28,22 @@ class Task:
     """How many versions newer the labels or the pool were when the task was handed out."""
     exact: bool
     """False if the pool was so large that most clips were ranked on a sample of it."""
+    blind: bool = False
+    """Someone else has answered this clip: show neither their answer nor suggestions."""
+    strategy: str = ""
+    """The one that chose it."""
+
+
+@dataclass(frozen=True)
+class HeldClip:
+    """A lease that has not run out."""
+
+    task: str
+    video: str
+    start_frame: int
+    end_frame: int
+    labels: tuple[str, ...]
+    annotator: str
+    create_time: datetime
+    """The clips of one `select`, or of one exported batch, share it."""
+    expire_time: datetime

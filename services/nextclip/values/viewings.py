@@ -1,12 +1,14 @@
-"""The rules that turn a history of annotations into what holds now."""
+"""A stretch of watched frames with its actions, and how the parts of one action are put together."""
 
 import math
-from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, field, replace
+from typing import NamedTuple
 
 from nextclip.values.labels import Action, Box
+from nextclip.values.spans import Span, meeting, union, without
 
-Span = tuple[int, int]
+_SAME_PLACE = 0.5  # of the smaller box, that must lie in the other
 
 
 @dataclass(frozen=True)
@@ -18,26 +20,35 @@ class Viewing:
     actions: tuple[Action, ...]
 
 
-def resolve(history: Sequence[Viewing]) -> list[Viewing]:
-    """Unbroken stretches of watched frames with their actions, from viewings given oldest first.
+class Part(NamedTuple):
+    """What one answer holds of an action."""
 
-    A viewing replaces the earlier ones within its frames. What an action claimed beyond its own
-    viewing stands only while it is joined to a part within. Parts from different viewings that meet
-    are one action, cut by a clip boundary.
-    """
-    replaced: list[Span] = []
-    parts: list[tuple[Action, int]] = []
-    for source, viewing in reversed(list(enumerate(history))):
-        parts += [
-            (Action(start, end, action.box, action.track), source)
-            for action in viewing.actions
-            for start, end in _less((action.start_frame, action.end_frame), replaced)
-            if start < viewing.end and viewing.start < end
-        ]
-        replaced = _union([*replaced, (viewing.start, viewing.end)])
-    actions = _joined(parts)
+    action: Action
+    answer: int
+    alone: bool
+    """It was added as a whole action, so it does not continue one that merely ends where it starts."""
+
+
+def span_of(action: Action) -> Span:
+    return action.start_frame, action.end_frame
+
+
+def cut(action: Action, span: Span) -> Action:
+    return action if span == span_of(action) else Action(*span, action.box, action.track)
+
+
+def in_one_place(first: Action, second: Action) -> bool:
+    """Whether two actions in the same frames could be the same one."""
+    a, b = first.box, second.box
+    if a is None or b is None or (first.track is not None and first.track == second.track):
+        return True
+    return _shared_area(a, b) >= _SAME_PLACE * min(a.w * a.h, b.w * b.h)
+
+
+def grouped(frames: Iterable[Span], actions: Sequence[Action]) -> list[Viewing]:
+    """Each span with its actions, which are in order and lie within `frames`."""
     stretches, first = [], 0
-    for start, end in _union([*replaced, *((action.start_frame, action.end_frame) for action in actions)]):
+    for start, end in frames:
         last = first
         while last < len(actions) and actions[last].start_frame < end:
             last += 1
@@ -46,63 +57,79 @@ def resolve(history: Sequence[Viewing]) -> list[Viewing]:
     return stretches
 
 
-def _union(spans: Iterable[Span]) -> list[Span]:
-    merged: list[Span] = []
-    for start, end in sorted(spans):
-        if merged and start <= merged[-1][1]:
-            merged[-1] = (merged[-1][0], max(end, merged[-1][1]))
+def undisputed(stretch: Viewing) -> list[Viewing]:
+    """What is left of a stretch without the actions in conflict, and those that share frames with them."""
+    disputed = union(span_of(action) for action in stretch.actions if action.conflict)
+    if not disputed:
+        return [stretch]
+    kept = list(stretch.actions)
+    while touched := [span_of(action) for action in kept if meeting(disputed, span_of(action))]:
+        kept = [action for action in kept if not meeting(disputed, span_of(action))]
+        disputed = union([*disputed, *touched])
+    return grouped(without([(stretch.start, stretch.end)], disputed), kept)
+
+
+@dataclass
+class _Whole:
+    action: Action
+    alone: bool
+    parts: dict[int, Part] = field(default_factory=dict)
+    """The last from each answer."""
+
+
+def joined(parts: Iterable[Part], apart: Callable[[Part, Part], bool]) -> list[Action]:
+    """Parts from different answers that meet are one action, unless they are to be kept `apart`."""
+    wholes: list[_Whole] = []
+    reaching: list[_Whole] = []
+    for part in sorted(parts, key=lambda part: (*span_of(part.action), part.answer)):
+        reaching = [whole for whole in reaching if whole.action.end_frame >= part.action.start_frame]
+        if matches := [whole for whole in reaching if _continues(whole, part, apart)]:
+            whole = max(matches, key=lambda whole: _fit(whole.action, part.action))
+            whole.action, whole.alone = _extended(whole.action, part.action), whole.alone and part.alone
         else:
-            merged.append((start, end))
-    return merged
+            whole = _Whole(part.action, part.alone)
+            reaching.append(whole)
+            wholes.append(whole)
+        whole.parts[part.answer] = part
+    return [whole.action for whole in wholes]
 
 
-def _less(span: Span, holes: Sequence[Span]) -> Iterator[Span]:
-    start, end = span
-    for hole_start, hole_end in holes:
-        if hole_start < end and start < hole_end:
-            if start < hole_start:
-                yield start, hole_start
-            start = hole_end
-    if start < end:
-        yield start, end
+def _continues(whole: _Whole, part: Part, apart: Callable[[Part, Part], bool]) -> bool:
+    own = whole.parts.get(part.answer)
+    if own and own.action.end_frame >= part.action.start_frame:
+        return False  # two actions that one answer kept apart stay apart, even if they meet
+    if any(apart(other, part) for other in whole.parts.values()):
+        return span_of(whole.action) == span_of(part.action) and in_one_place(whole.action, part.action)
+    if whole.alone or part.alone:
+        return whole.action.end_frame > part.action.start_frame and in_one_place(whole.action, part.action)
+    return _affinity(whole.action, part.action) > 0
 
 
-def _joined(parts: list[tuple[Action, int]]) -> list[Action]:
-    actions: list[Action] = []
-    ends: list[dict[int, int]] = []  # for each action, where each viewing's part of it ends
-    reaching: list[int] = []
-    for part, source in sorted(parts, key=lambda pair: (pair[0].start_frame, pair[0].end_frame, pair[1])):
-        reaching = [index for index in reaching if actions[index].end_frame >= part.start_frame]
-        # Two actions that one viewing kept apart stay apart, even if they meet.
-        matches = [
-            (overlap, -index)
-            for index in reaching
-            if ends[index].get(source, -1) < part.start_frame
-            and (overlap := _affinity(actions[index], part)) > 0
-        ]
-        if matches:
-            index = -max(matches)[1]
-            whole = actions[index]
-            end = max(whole.end_frame, part.end_frame)
-            track = whole.track if whole.track == part.track else None
-            actions[index] = Action(whole.start_frame, end, _around(whole.box, part.box), track)
-            ends[index][source] = part.end_frame
-        else:
-            reaching.append(len(actions))
-            actions.append(part)
-            ends.append({source: part.end_frame})
-    return actions
+def _fit(whole: Action, part: Action) -> tuple[bool, float]:
+    return span_of(whole) == span_of(part) and in_one_place(whole, part), _affinity(whole, part)
 
 
 def _affinity(first: Action, second: Action) -> float:
     if first.track is not None and first.track == second.track:
         return math.inf
-    a, b = first.box, second.box
-    if a is None or b is None:
+    if first.box is None or second.box is None:
         return 1e-9  # nothing speaks against a match, but a box that overlaps is a better one
+    return _shared_area(first.box, second.box)
+
+
+def _shared_area(a: Box, b: Box) -> float:
     across = min(a.x + a.w, b.x + b.w) - max(a.x, b.x)
     down = min(a.y + a.h, b.y + b.h) - max(a.y, b.y)
     return max(across, 0) * max(down, 0)
+
+
+def _extended(whole: Action, part: Action) -> Action:
+    span = whole.start_frame, max(whole.end_frame, part.end_frame)
+    for full, other in ((whole, part), (part, whole)):
+        if span_of(full) == span and other.box is None:
+            return full
+    track = whole.track if whole.track == part.track else None
+    return replace(whole, end_frame=span[1], box=_around(whole.box, part.box), track=track)
 
 
 def _around(a: Box | None, b: Box | None) -> Box | None:

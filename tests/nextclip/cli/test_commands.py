@@ -122,5 +122,5 @@ def test_a_label_that_looks_like_a_slip_is_pointed_out(folder):
         command = [*COMMAND, "annotate", "clip-01.mp4", "none", "--label", label, "--project", folder]
         return subprocess.run(command, capture_output=True, text=True, check=True).stderr
 
-    assert "new label" not in annotate("SlamDunk") + annotate("SlamDunk")
-    assert "'slamdunk' is a new label. Did you mean 'SlamDunk'?" in annotate("slamdunk")
+    assert "new label" not in annotate("SlamDunk") + annotate("slamdunk")
+    assert "'SlamDunc' is a new label. Did you mean 'SlamDunk'?" in annotate("SlamDunc")

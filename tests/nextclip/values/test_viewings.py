@@ -2,7 +2,13 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from nextclip import Action
-from nextclip.values.viewings import Viewing, resolve
+from nextclip.values import resolution
+from nextclip.values.history import Given
+from nextclip.values.viewings import Viewing
+
+
+def resolve(history):
+    return resolution.resolve([Given(number, one) for number, one in enumerate(history)]).stretches
 
 
 def viewing(start, end, *spans):

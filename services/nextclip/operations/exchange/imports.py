@@ -3,6 +3,7 @@
 import contextlib
 from collections import Counter
 from collections.abc import Sequence
+from pathlib import PureWindowsPath
 from typing import Any
 
 import numpy as np
@@ -14,16 +15,17 @@ from nextclip.formats.library import Footage, Library
 from nextclip.formats.registry import READERS, format_of
 from nextclip.formats.viewings import gather, spellings
 from nextclip.operations.exchange.track_imports import store_tracks
+from nextclip.operations.labels.changes import DryRun
+from nextclip.operations.labels.imported_answers import implied_negatives, store_viewings
 from nextclip.runtime.workspace import Workspace
-from nextclip.store.tables import imports, links, rankings, versions, videos
-from nextclip.store.tables.imports import Encoded, Standing
+from nextclip.store.tables import imports, label_names, versions, videos
+from nextclip.store.tables.imports import Standing
 from nextclip.store.tables.videos import VideoRow
+from nextclip.values.authors import IMPORTER, Author
 from nextclip.values.errors import InvalidArgument, NextclipError, NotFound, did_you_mean
 from nextclip.values.exchange import (
     IMPORT_FORMATS,
     LARGEST_LABEL_FILE,
-    MOST_IMPORTED_ROWS,
-    ImportOptions,
     ImportReport,
 )
 from nextclip.values.limits import check_count, check_name
@@ -36,10 +38,6 @@ _CHOICES = {
     "unit": ("frames", "seconds"),
 }
 _MOST_LISTED = 10_000
-
-
-class _Undo(Exception):
-    """A dry run does everything, so that it meets every check, and then takes it back."""
 
 
 def check_choice(what: str, value: str, choices: Sequence[str]) -> None:
@@ -67,7 +65,7 @@ def import_labels(workspace: Workspace, request: ImportRequest) -> ImportReport:
         check_choice(what, getattr(options, what), choices)
     if not np.isfinite(options.offset):
         raise InvalidArgument("The offset is not a number.")
-    annotator = check_name(options.annotator, "annotator") or "import"
+    annotator = check_name(options.annotator, "annotator") or IMPORTER
     documents = unpack(request.name or "labels", _content(workspace, request))
     with workspace.database.read() as db:
         known = versions.label_names(db)
@@ -86,16 +84,17 @@ def import_labels(workspace: Workspace, request: ImportRequest) -> ImportReport:
             "Add the videos first or, for a file about one video, give --video."
         )
 
-    with contextlib.suppress(_Undo), workspace.database.write() as db:
+    with contextlib.suppress(DryRun), workspace.database.write() as db:
         version = versions.state(db).version
-        asked = sorted({names[code] for code in findings.asked} or {options.label.strip()} - {""})
+        asked = sorted({names[code] for code in findings.asked} or {label_names.spelled(db, options.label)})
         asked = [name for name in asked if name]
         standing = Standing(db, asked)
-        viewings += _implied_negatives(findings, asked, viewings, standing)
-        new = _store_viewings(db, viewings, standing, options, annotator, findings.notes)
+        viewings += implied_negatives(findings, asked, viewings, standing)
+        author = Author(annotator, source=PureWindowsPath(request.name or "labels").name)
+        new, replaced, conflicts = store_viewings(db, viewings, standing, options, author, findings.notes)
         new_tracks = store_tracks(db, findings, annotator)
         if options.dry_run:
-            raise _Undo
+            raise DryRun
         version = versions.state(db).version
     if new and not options.dry_run:
         workspace.jobs_added()
@@ -118,6 +117,8 @@ def import_labels(workspace: Workspace, request: ImportRequest) -> ImportReport:
         notes=worded(findings.notes),
         dry_run=options.dry_run,
         version=version,
+        conflicts=conflicts,
+        replaced=replaced,
     )
 
 
@@ -171,74 +172,3 @@ def _read(documents: list[Document], name: str, findings: Findings) -> str:
     if not found:
         raise InvalidArgument(f"{name} holds no file of labels. The formats are {', '.join(IMPORT_FORMATS)}.")
     return ", ".join(found)
-
-
-def _implied_negatives(
-    findings: Findings, labels: list[str], stated: list[Encoded], standing: Standing
-) -> list[Encoded]:
-    """Silence never overrules anything that the file or the project says."""
-    if findings.options.negatives in ("", "stated"):
-        return []
-    if not labels and not findings.tracks:
-        raise InvalidArgument("The file names no label for its videos to be negatives of. Give --label.")
-    ranges = {
-        (
-            findings.videos[video].row.id,
-            *((0, findings.videos[video].row.frames) if start != start else (int(start), int(end))),
-        )
-        for video, start, end in findings.mentioned
-    }
-    if findings.options.negatives == "all":
-        named = {video.row.id for video in findings.videos}
-        ranges |= {
-            (row.id, 0, row.frames)
-            for v in findings.library.videos.values()
-            if (row := v.row).id not in named
-        }
-    check_count(len(ranges) * len(labels), MOST_IMPORTED_ROWS, "negatives")
-    spoken: dict[tuple[str, str], list[Encoded]] = {}
-    for viewing in stated:
-        spoken.setdefault(viewing[:2], []).append(viewing)
-    implied = []
-    for video_id, start, end in sorted(ranges):
-        for label in labels:
-            others = spoken.setdefault((video_id, label), [])
-            negative = Encoded(video_id, label, start, end, "[]", 0, plain=not others)
-            clear = not any(other.watched_start < end and start < other.watched_end for other in others)
-            if clear and (not standing.overlaps(negative) or standing.agrees(negative)):
-                others.append(negative)
-                implied.append(negative)
-    return implied
-
-
-def _store_viewings(
-    db: Connection,
-    viewings: list[Encoded],
-    standing: Standing,
-    options: ImportOptions,
-    annotator: str,
-    notes: Counter[str],
-) -> int:
-    """Returns how many are new."""
-    prints = [imports.fingerprint("{}\n{}\n{}:{}\n{}".format(*viewing)) for viewing in viewings]
-    before = imports.known(db, prints)
-    differing = [
-        (viewing, mark in before)
-        for viewing, mark in zip(viewings, prints, strict=True)
-        if not standing.agrees(viewing)
-    ]
-    new = [viewing for viewing, seen in differing if options.again or not seen]
-    notes["{} imported before and changed since; the change stands. --again overrules it.|annotation"] += len(
-        differing
-    ) - len(new)
-    notes["{} in the project replaced. The history keeps what it said.|annotation"] += sum(
-        map(standing.overlaps, new)
-    )
-    imports.remember(db, set(prints) - before)
-    if labels := {viewing.label for viewing in new}:
-        versions.create_labels(db, labels)
-        imports.add(db, new, standing, annotator)
-        links.free_answered_batches(db, sorted(labels))
-        versions.labels_changed(db, labels)
-        rankings.ask_for_stale(db)  # only those in use: a file may bring hundreds of labels
-    return len(new)

@@ -1,30 +1,28 @@
 """Reads answers: as they were given, and as they stand."""
 
 import functools
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from nextclip.operations.labels.label_names import known_label
 from nextclip.operations.paging import next_token, page_size, read_token
 from nextclip.runtime.workspace import Workspace
-from nextclip.store.tables import annotations, history, sources, videos
-from nextclip.store.tables.history import HistoryFilter
-from nextclip.values.labels import Annotation, Watched
+from nextclip.store.tables import annotations, history, label_names, sources, versions, videos
+from nextclip.values.errors import InvalidArgument
+from nextclip.values.labels import Watched
 from nextclip.values.requests.answer_history import (
     AnnotationPage,
+    HistoryEntry,
+    HistoryPage,
     ListAnnotationsRequest,
+    ListHistoryRequest,
     ListWatchedRequest,
     WatchedPage,
 )
 
 
 @dataclass(frozen=True)
-class Entry:
-    annotation: Annotation
+class Entry(HistoryEntry):
     replaced: bool
-    """A later answer covers all of its frames."""
-    video_id: str
-    width: int
-    height: int
 
 
 @dataclass(frozen=True)
@@ -34,17 +32,31 @@ class History:
     annotators: tuple[str, ...]
 
 
-def list_history(workspace: Workspace, wanted: HistoryFilter, before: int, limit: int) -> History:
-    """Newest first."""
+def list_history(workspace: Workspace, wanted: history.HistoryFilter, before: int, limit: int) -> History:
+    request = ListHistoryRequest(
+        wanted.label, wanted.annotator, wanted.name, wanted.kind or "all", before, limit
+    )
+    page = history_page(workspace, request)
+    entries = tuple(Entry(**vars(entry), replaced=entry.annotation.replaced) for entry in page.entries)
+    return History(page.total, entries, page.annotators)
+
+
+@ListHistoryRequest.handler
+def history_page(workspace: Workspace, request: ListHistoryRequest) -> HistoryPage:
+    if request.kind not in history.KINDS:
+        choices = ", ".join(filter(None, history.KINDS))
+        raise InvalidArgument(f"There is no kind of answer {request.kind!r}. The choices are {choices}.")
     with workspace.database.read() as db:
-        total, video_of = history.newest(db, wanted, before, limit)
-        replaced = history.replaced(db, video_of)
+        wanted = replace(
+            request, label=label_names.spelled(db, request.label), limit=page_size(request.limit)
+        )
+        total, video_of = history.newest(db, wanted)
         entries = tuple(
-            Entry(annotation, annotation.id in replaced, video.id, video.width, video.height)
-            for annotation in reversed(annotations.with_ids(db, list(video_of)))
+            HistoryEntry(annotation, video.id, video.width, video.height)
+            for annotation in reversed(annotations.with_ids(db, video_of))
             if (video := videos.get(db, video_of[annotation.id]))
         )
-        return History(total, entries, tuple(history.annotators(db)))
+        return HistoryPage(total, entries, tuple(history.annotators(db)), tuple(history.sources(db)))
 
 
 @ListAnnotationsRequest.handler
@@ -62,10 +74,10 @@ def list_watched(workspace: Workspace, request: ListWatchedRequest) -> WatchedPa
     with workspace.database.read() as db:
         found = annotations.stretches(db, request.label and known_label(db, request.label), after, size)
         about = functools.cache(lambda video_id: (sources.name_of(db, video_id), videos.get(db, video_id)))
-        watched = []
+        watched, version = [], versions.state(db).version
         for label, video_id, viewing in found:
             name, video = about(video_id)
             whole = video is not None and (viewing.start, viewing.end) == (0, video.frames)
             watched.append(Watched(name, label, viewing.start, viewing.end, whole, viewing.actions))
     token = next_token(found, size, lambda last: [last.label, last.video_id, last.viewing.start])
-    return WatchedPage(tuple(watched), token)
+    return WatchedPage(tuple(watched), token, version)

@@ -1,16 +1,20 @@
-"""Stores and withdraws annotations. Each is on disk, with its job, before it is acknowledged."""
+"""Checks and stores answers. Each is on disk, with its job, before it is acknowledged."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 
 from sqlalchemy import Connection
 
+from nextclip.operations.labels.changes import Change
+from nextclip.operations.labels.label_names import known_label
+from nextclip.operations.labels.receipts import earlier_receipt, issue_receipt
 from nextclip.operations.tracks.paths import FilledTrack, writing_with_paths
 from nextclip.runtime.workspace import Workspace
-from nextclip.store.tables import annotations, rankings, sources, tasks, tracks, versions
+from nextclip.store.tables import label_names, progress, sources, tasks, tracks
+from nextclip.store.tables.histories import Subject
 from nextclip.store.tables.idempotency import IdempotencyKey
-from nextclip.store.tables.tasks import StoredTask
 from nextclip.store.tables.videos import VideoRow
-from nextclip.values.errors import InvalidArgument, NotReady, OutsideVideo
+from nextclip.values.authors import Author
+from nextclip.values.errors import InvalidArgument, NotFound, NotReady, OutsideVideo
 from nextclip.values.labels import Action, Receipt
 from nextclip.values.limits import (
     MOST_ACTIONS,
@@ -20,9 +24,10 @@ from nextclip.values.limits import (
     check_name,
     lies_outside,
 )
-from nextclip.values.requests.answers import AnnotateRequest, Answer, WithdrawRequest
+from nextclip.values.requests.answers import AnnotateRequest, Answer, MoveActionRequest
+from nextclip.values.spans import Span, overlap
 from nextclip.values.tasks import Task
-from nextclip.values.viewings import Viewing
+from nextclip.values.viewings import Viewing, span_of
 
 
 @AnnotateRequest.handler
@@ -35,57 +40,95 @@ def annotate(workspace: Workspace, request: AnnotateRequest) -> Receipt:
         action.track for answer in request.answers for action in answer.actions if action.track is not None
     }
     with writing_with_paths(workspace, lambda db: [tracks.get(db, track) for track in used]) as (db, paths):
-        if earlier := once.earlier_result(db):
-            return _receipt(db, *earlier)
+        if earlier := earlier_receipt(db, once):
+            return earlier
         stored = tasks.get(db, request.task) if request.task else None
         task = stored.task if stored else None
         video = sources.find(db, stored.video_id if stored else request.video)
+        author, change = _author(request, task), Change(db)
         start, end = _watched_frames(request, task, video)
-        answers = _by_label(request.answers, task)
-        for label, actions in answers.items():
-            _check_actions(actions, start, end, video)
-            answers[label] = tuple(_boxed(action, paths, video) for action in actions)
-        annotator = check_name(request.annotator, "annotator") or (task.annotator if task else "")
-
-        late = stored if stored and not tasks.end_lease(db, stored) else None
-        versions.create_labels(db, answers)
-        ids = []
-        for label, actions in answers.items():
-            viewing = Viewing(start, end, actions)
-            conflict = late is not None and _contradicts_others(db, late, label, viewing)
-            ids.append(
-                annotations.add(db, video.id, label, viewing, annotator, request.task or None, conflict)
-            )
-        receipt = _commit_change(db, once, answers, ids)
+        frames_are_given = task is not None or author.named_frames
+        for label, given in _by_label(db, request.answers, task).items():
+            _check_actions(given, start, end, video)
+            actions = tuple(_boxed(action, paths, video) for action in given)
+            if not frames_are_given and not actions:
+                _refuse_to_erase(change, Subject(video.id, label))
+            if frames_are_given or not actions or progress.is_one_clip(db, video):
+                change.answer(video.id, label, Viewing(start, end, actions), author)
+            else:
+                change.add(video.id, label, actions, author)
+        if stored:
+            tasks.end_lease(db, stored)
+        receipt = issue_receipt(db, once, change.finish())
     workspace.jobs_added()
     return receipt
 
 
-@WithdrawRequest.handler
-def withdraw(workspace: Workspace, request: WithdrawRequest) -> Receipt:
-    once = IdempotencyKey(request.request_id, request)
+@MoveActionRequest.handler
+def move_action(workspace: Workspace, request: MoveActionRequest) -> Receipt:
+    """Two answers: that the action's frames hold only the others, and that the new label has it."""
+    once, span = IdempotencyKey(request.request_id, request), span_of(request.action)
     with workspace.database.write() as db:
-        if earlier := once.earlier_result(db):
-            return _receipt(db, *earlier)
-        label = annotations.withdraw(db, request.annotation)
-        receipt = _commit_change(db, once, [label], [request.annotation])
+        if earlier := earlier_receipt(db, once):
+            return earlier
+        video, label = sources.find(db, request.video), known_label(db, request.label)
+        if label_names.spelled(db, check_label(request.to)) == label:
+            raise InvalidArgument(f"The action already has the label {label!r}.")
+        change = Change(db)
+        others = [
+            action for action in _standing(change, Subject(video.id, label)) if overlap(span_of(action), span)
+        ]
+        others.remove(moved := _the_one_meant(request.action, others, label))
+        if any(action.conflict for action in (moved, *others)):
+            raise NotReady("Answers disagree about those frames. Settle that conflict first.")
+        name, session = check_name(request.annotator, "annotator"), check_name(request.session, "session")
+        author = Author(name, change.base, session)
+        change.answer(video.id, label, Viewing(*span, tuple(others)), author)
+        change.add(video.id, request.to, [moved], author)
+        receipt = issue_receipt(db, once, change.finish())
     workspace.jobs_added()
     return receipt
 
 
-def _commit_change(db: Connection, once: IdempotencyKey, labels: Iterable[str], ids: list[int]) -> Receipt:
-    version = versions.labels_changed(db, labels)
-    rankings.ask_for_stale(db, labels)
-    once.remember(db, [version, ids])
-    return _receipt(db, version, ids)
+def _the_one_meant(named: Action, actions: list[Action], label: str) -> Action:
+    where = f"{label} at {named.start_frame}:{named.end_frame}"
+    same_span = [action for action in actions if span_of(action) == span_of(named)]
+    if named in same_span:
+        return same_span[same_span.index(named)]
+    if not same_span:
+        near = ", ".join(f"{action.start_frame}:{action.end_frame}" for action in actions[:5])
+        raise NotFound(f"That video has no {where}." + f" In those frames it has {near}." * bool(near))
+    if len(same_span) > 1:
+        raise InvalidArgument(f"There is more than one {where}. Give the box of the one that you mean.")
+    return same_span[0]
 
 
-def _receipt(db: Connection, version: int, ids: list[int]) -> Receipt:
-    return Receipt(version, tuple(annotations.with_ids(db, ids)))
+def _standing(change: Change, subject: Subject) -> list[Action]:
+    return [action for stretch in change.before(subject).stretches for action in stretch.actions]
 
 
-def _watched_frames(request: AnnotateRequest, task: Task | None, video: VideoRow) -> tuple[int, int]:
-    start, end = (task.start_frame, task.end_frame) if task else (0, video.frames)
+def _refuse_to_erase(change: Change, subject: Subject) -> None:
+    if count := len(_standing(change, subject)):
+        raise InvalidArgument(
+            f"That would remove {count:,} action{'s' * (count > 1)} of {subject.label} from the video. "
+            'If you mean it, say which frames you watched: watched="all", or --watched all.'
+        )
+
+
+def _author(request: AnnotateRequest, task: Task | None) -> Author:
+    return Author(
+        check_name(request.annotator, "annotator") or (task.annotator if task else ""),
+        None if task and task.blind else request.based_on,
+        check_name(request.session, "session"),
+        request.task,
+        named_frames=request.watched_all or (request.watched_start, request.watched_end) != (None, None),
+    )
+
+
+def _watched_frames(request: AnnotateRequest, task: Task | None, video: VideoRow) -> Span:
+    if request.watched_all and (request.watched_start, request.watched_end) != (None, None):
+        raise InvalidArgument("Say either that all of the video was watched, or which of its frames.")
+    start, end = (task.start_frame, task.end_frame) if task and not request.watched_all else (0, video.frames)
     start = start if request.watched_start is None else request.watched_start
     end = end if request.watched_end is None else request.watched_end
     _check_span("watched range", start, end, video)
@@ -94,7 +137,7 @@ def _watched_frames(request: AnnotateRequest, task: Task | None, video: VideoRow
     return start, end
 
 
-def _by_label(answers: Sequence[Answer], task: Task | None) -> dict[str, tuple[Action, ...]]:
+def _by_label(db: Connection, answers: Sequence[Answer], task: Task | None) -> dict[str, tuple[Action, ...]]:
     if not answers:
         raise InvalidArgument("There is no answer. To say that a label is absent, answer it with no actions.")
     by_label: dict[str, tuple[Action, ...]] = {}
@@ -104,6 +147,7 @@ def _by_label(answers: Sequence[Answer], task: Task | None) -> dict[str, tuple[A
                 f"The task asks about {', '.join(task.labels)}. Say which each answer is for."
             )
         label = check_label(answer.label or (task.labels[0] if task else ""))
+        label = label_names.current(db, label) if task else label_names.spelled(db, label)
         if task and label not in task.labels:
             raise InvalidArgument(
                 f"The task asks about {', '.join(task.labels)}, not {label!r}. "
@@ -148,25 +192,9 @@ def _boxed(action: Action, paths: Mapping[int, FilledTrack], video: VideoRow) ->
     track = paths[action.track].track
     if track.video.id != video.id:
         raise InvalidArgument(f"Track {action.track} is in another video, {track.info.video!r}.")
-    if track.info.withdrawn:
-        raise NotReady(f"Track {action.track} has been withdrawn.")
     if not (track.info.start_frame <= action.start_frame and action.end_frame <= track.info.end_frame):
         raise OutsideVideo(
             f"The span {action.start_frame}:{action.end_frame} reaches beyond track {action.track}, "
             f"whose frames are {track.info.start_frame}:{track.info.end_frame}."
         )
     return paths[action.track].boxed(action)
-
-
-def _contradicts_others(db: Connection, late: StoredTask, label: str, viewing: Viewing) -> bool:
-    """Whether an answer given since the task was handed out marks other frames in those that both cover."""
-
-    def marked(answer: Viewing, start: int, end: int) -> set[int]:
-        spans = (range(max(a.start_frame, start), min(a.end_frame, end)) for a in answer.actions)
-        return {frame for span in spans for frame in span}
-
-    for other in annotations.given_since(db, late.video_id, label, late.create_time, late.task.id):
-        start, end = max(viewing.start, other.start), min(viewing.end, other.end)
-        if marked(viewing, start, end) != marked(other, start, end):
-            return True
-    return False

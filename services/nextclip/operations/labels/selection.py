@@ -6,10 +6,21 @@ from datetime import UTC, datetime
 from sqlalchemy import Connection
 
 from al_core.selection.strategies import STRATEGIES
+from nextclip.operations.labels.label_names import asked_labels
 from nextclip.runtime.workspace import Workspace
-from nextclip.store.tables import jobs, progress, rankings, tasks, versions
+from nextclip.store import presence
+from nextclip.store.tables import (
+    clip_lists,
+    jobs,
+    progress,
+    rankings,
+    second_opinions,
+    sources,
+    tasks,
+    versions,
+)
 from nextclip.store.tables.idempotency import IdempotencyKey
-from nextclip.store.tables.rankings import Ranking
+from nextclip.store.tables.rankings import RankedClip, Ranking
 from nextclip.values.calls import Done
 from nextclip.values.errors import (
     InvalidArgument,
@@ -21,21 +32,25 @@ from nextclip.values.errors import (
 )
 from nextclip.values.limits import check_name, check_selection
 from nextclip.values.requests.selection import (
+    AwaitRankingRequest,
     Lease,
+    NextClip,
     ReleaseRequest,
     RenewRequest,
     SelectRequest,
     SkipRequest,
     Tasks,
+    UnskipRequest,
 )
 
 _POLL_SECONDS = 0.025
 _GATEWAY_PATIENCE_SECONDS = 120
+_PREVIEW_PATIENCE_SECONDS = 20
 
 
 @SelectRequest.handler
 def select(workspace: Workspace, request: SelectRequest) -> Tasks:
-    labels, count = check_selection(request.labels, request.count)
+    names, count = check_selection(request.labels, request.count)
     strategy = _known_strategy(request.strategy or "auto")
     annotator = check_name(request.annotator, "annotator")
     once = IdempotencyKey(request.request_id, request)
@@ -44,20 +59,44 @@ def select(workspace: Workspace, request: SelectRequest) -> Tasks:
         with workspace.database.write(durable=False) as db:
             if earlier := once.earlier_result(db):
                 return _tasks(db, earlier)
-            newest = versions.last_change(db, labels)
+            labels = asked_labels(db, names)
+            seconds, newest = workspace.settings.lease_seconds, versions.last_change(db, labels)
             wanted = newest if wanted is None else min(wanted, newest)
             ranking = rankings.use(db, labels, strategy)
-            if ranking.version is not None and ranking.version >= wanted:
-                picks = rankings.free_clips(db, ranking, count)
-                if len(picks) == count or (picks and ranking.complete and ranking.has_seen(newest)):
-                    lag, seconds = max(newest - ranking.version, 0), workspace.settings.lease_seconds
-                    ids = tasks.lease(db, picks, labels, annotator, seconds, ranking.version, lag)
-                    once.remember(db, ids)
-                    return _tasks(db, ids)
-                rankings.mark_used_up(db, ranking.id)
+            blind = second_opinions.due(db, labels, annotator, count) if strategy != "find" else []
+            picks = _from_ranking(db, ranking, count - len(blind), blind, wanted, newest)
+            if presence.recheck(workspace.folder, db, [clip.clip_id for clip in (*blind, *(picks or ()))]):
+                wanted = None  # the ranking has to learn which videos can be shown
+                continue
+            if picks is not None and (picks or blind):
+                seen = newest if ranking.version is None else ranking.version
+                terms = labels, annotator, seconds, seen, max(newest - seen, 0), strategy
+                ids = tasks.lease(db, blind, *terms, blind=True) + tasks.lease(db, picks, *terms)
+                once.remember(db, ids)
+                return _tasks(db, ids)
             _check_clips_are_left(db, labels)
             rankings.ask_for(db, ranking.id)
         _wait_for(workspace, ranking.id, wanted)
+
+
+def _from_ranking(
+    db: Connection, ranking: Ranking, count: int, taken: list[RankedClip], wanted: int, newest: int
+) -> list[RankedClip] | None:
+    """`count` clips, or all that are left. None if a newer ranking has to be waited for."""
+    if count == 0:
+        return []
+    if ranking.has_seen(wanted):
+        taken_ids = {clip.clip_id for clip in taken}
+        free = rankings.free_clips(db, ranking, count + len(taken))
+        picks = [pick for pick in free if pick.clip_id not in taken_ids][:count]
+        if len(picks) == count or ((picks or taken) and ranking.complete and ranking.has_seen(newest)):
+            return picks
+        rankings.mark_used_up(db, ranking.id)
+    return [] if taken and not _has_free_clip(db, ranking.labels) else None
+
+
+def _has_free_clip(db: Connection, labels: list[str]) -> bool:
+    return any(progress.has_free_clip(db, label) for label in labels)
 
 
 def _known_strategy(strategy: str) -> str:
@@ -74,7 +113,7 @@ def _tasks(db: Connection, ids: list[str]) -> Tasks:
 
 
 def _check_clips_are_left(db: Connection, labels: list[str]) -> None:
-    if any(progress.has_free_clip(db, label) for label in labels):
+    if _has_free_clip(db, labels):
         return
     if progress.count_clips(db) == 0:
         raise NotReady("The project has no clips yet. Add some videos first.")
@@ -84,7 +123,8 @@ def _check_clips_are_left(db: Connection, labels: list[str]) -> None:
             f"Every clip that is left for {names} is leased ({held}). "
             "Release one, or wait for a lease to run out."
         )
-    raise PoolExhausted(f"Every clip is labelled or skipped for {names}. Add more videos to go on.")
+    advice = presence.note(db) or " Add more videos to go on."
+    raise PoolExhausted(f"Every clip is labelled or skipped for {names}.{advice}")
 
 
 def _wait_for(workspace: Workspace, ranking_id: int, version: int) -> None:
@@ -115,6 +155,23 @@ def _look(workspace: Workspace, ranking_id: int, since: float) -> tuple[Ranking,
         return workspace.last_looks[ranking_id][1:]
 
 
+@AwaitRankingRequest.handler
+def await_ranking(workspace: Workspace, request: AwaitRankingRequest) -> NextClip:
+    deadline, (names, _) = time.monotonic() + _PREVIEW_PATIENCE_SECONDS, check_selection(request.labels, 1)
+    while time.monotonic() < deadline:
+        with workspace.database.read() as db:
+            labels = asked_labels(db, names)
+            if (ranking := rankings.find(db, labels, request.strategy or "auto")) is None:
+                break
+            if ranking.has_seen(min(request.version, versions.last_change(db, labels))):
+                best = [pick.clip_id for pick in rankings.free_clips(db, ranking, 1)]
+                for clip in clip_lists.with_ids(db, best):
+                    return NextClip(sources.name_of(db, clip.video_id), clip.start_frame, clip.end_frame)
+                break
+        workspace.await_job(4 * _POLL_SECONDS)
+    return NextClip()
+
+
 @RenewRequest.handler
 def renew(workspace: Workspace, request: RenewRequest) -> Lease:
     with workspace.database.write(durable=False) as db:
@@ -138,4 +195,16 @@ def skip(workspace: Workspace, request: SkipRequest) -> Done:
         stored = tasks.get(db, request.task)
         tasks.skip(db, stored)
         tasks.end_lease(db, stored)
+    return Done()
+
+
+@UnskipRequest.handler
+def unskip(workspace: Workspace, request: UnskipRequest) -> Done:
+    with workspace.database.write() as db:
+        stored = tasks.get(db, request.task)
+        tasks.unskip(db, stored)
+        tasks.renew(db, stored, workspace.settings.lease_seconds)
+        versions.labels_changed(db, stored.task.labels)  # a ranking made meanwhile lacks the clip
+        rankings.ask_for_stale(db, stored.task.labels)
+    workspace.jobs_added()
     return Done()

@@ -8,8 +8,9 @@ from nextclip.runtime.workspace import Workspace
 from nextclip.store.tables import clip_lists, rankings, tasks, versions
 from nextclip.store.tables.clip_lists import PoolClip
 from nextclip.values.errors import NotReady
-from nextclip.values.requests.answers import AnnotateRequest, WithdrawRequest
+from nextclip.values.requests.answers import AnnotateRequest
 from nextclip.values.requests.selection import RenewRequest
+from nextclip.values.requests.withdrawals import WithdrawRequest
 
 _PATIENCE_SECONDS = 20
 _POLL_SECONDS = 0.1

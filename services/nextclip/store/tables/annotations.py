@@ -3,16 +3,25 @@
 import functools
 import time
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from datetime import UTC, datetime
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-from sqlalchemy import ColumnElement, Connection, delete, insert, select, tuple_, update
+from sqlalchemy import ColumnElement, Connection, bindparam, insert, select, tuple_, update
 
 from nextclip.store.db.schema.labels import annotations, watched
-from nextclip.store.tables import sources
+from nextclip.store.tables import histories, sources
+from nextclip.store.tables.action_json import loaded_actions as loaded_actions
+from nextclip.store.tables.action_json import stored_actions
+from nextclip.store.tables.histories import Subject
 from nextclip.values.errors import NotFound
+from nextclip.values.history import Recorded
 from nextclip.values.labels import Action, Annotation
-from nextclip.values.viewings import Viewing, resolve
+from nextclip.values.resolution import Excerpt
+from nextclip.values.viewings import Viewing, undisputed
+
+_INSERT = insert(annotations).returning(annotations.c.id)
+_UPDATE = update(annotations).where(annotations.c.id == bindparam("answer"))
 
 
 class Stretch(NamedTuple):
@@ -21,109 +30,112 @@ class Stretch(NamedTuple):
     viewing: Viewing
 
 
-def _stored(actions: Iterable[Action]) -> list[Any]:
-    return [{"start": a.start_frame, "end": a.end_frame, "box": a.box, "track": a.track} for a in actions]
-
-
-def loaded_actions(stored: list[Any]) -> tuple[Action, ...]:
-    return tuple(Action(a["start"], a["end"], a["box"], a.get("track")) for a in stored)
-
-
-def add(
-    db: Connection,
-    video_id: str,
-    label: str,
-    viewing: Viewing,
-    annotator: str,
-    task_id: str | None,
-    conflict: bool,
-) -> int:
+def add(db: Connection, subject: Subject, answer: Recorded) -> Recorded:
+    """Returns the answer with its id. Only `operations.labels.changes` knows what it may replace."""
+    given = answer.given
     row = {
-        "video_id": video_id,
-        "label": label,
-        "watched_start": viewing.start,
-        "watched_end": viewing.end,
-        "actions": _stored(viewing.actions),
-        "annotator": annotator,
-        "task_id": task_id,
+        **subject._asdict(),
+        "watched_start": given.viewing.start,
+        "watched_end": given.viewing.end,
+        "actions": stored_actions(given.viewing.actions),
+        "added": given.added,
+        "unseen": sorted(given.unseen) or None,
+        "annotator": answer.annotator,
+        "session": answer.session,
+        "task_id": answer.task or None,
+        "source": answer.source,
         "create_time": time.time(),
+        "version": answer.versions[-1],
         "withdrawn": False,
-        "conflict": conflict,
+        "conflict": False,
     }
-    annotation_id: int = db.execute(insert(annotations).returning(annotations.c.id), row).scalar_one()
-    _rewrite_watched(db, video_id, label)
-    return annotation_id
+    return replace(answer, given=replace(given, id=db.execute(_INSERT, row).scalar_one()))
 
 
-def withdraw(db: Connection, annotation_id: int) -> str:
-    """Returns the annotation's label."""
-    withdrawing = update(annotations).where(annotations.c.id == annotation_id).values(withdrawn=True)
-    in_range = 0 < annotation_id < 2**31
-    row = in_range and db.execute(withdrawing.returning(annotations.c.video_id, annotations.c.label)).first()
-    if not row:
-        raise NotFound(f"There is no annotation {annotation_id}.")
-    _rewrite_watched(db, row.video_id, row.label)
-    return str(row.label)
+def store_turns(db: Connection, answers: Iterable[Recorded]) -> None:
+    """Records that these answers have been withdrawn or restored."""
+    rows = [
+        {
+            "answer": answer.given.id,
+            "withdrawn": answer.withdrawn,
+            "version": answer.versions[-1],
+            "earlier_versions": answer.versions[:-1],
+            "unseen": sorted(answer.given.unseen) or None,
+        }
+        for answer in answers
+    ]
+    if rows:
+        db.execute(_UPDATE, rows)
 
 
-def using_track(db: Connection, video_id: str, track: int) -> dict[int, tuple[Action, ...]]:
-    """By id, the actions of each annotation that is not withdrawn and takes boxes from this track."""
-    live = select(annotations.c.id, annotations.c.actions).where(
-        annotations.c.video_id == video_id, ~annotations.c.withdrawn
-    )
-    rows = db.execute(live)
+def set_beside(db: Connection, beside: dict[int, list[int]]) -> None:
+    if beside:
+        db.execute(_UPDATE, [{"answer": answer, "beside": others} for answer, others in beside.items()])
+
+
+def subjects_of(db: Connection, ids: Sequence[int]) -> set[Subject]:
+    found: dict[int, Subject] = {}
+    for batch in histories.batches(number for number in ids if 0 < number < 2**31):
+        rows = db.execute(
+            select(*annotations.c["id", "video_id", "label"]).where(annotations.c.id.in_(batch))
+        )
+        found |= {number: Subject(video_id, label) for number, video_id, label in rows}
+    for number in ids:
+        if number not in found:
+            raise NotFound(f"There is no annotation {number}.")
+    return set(found.values())
+
+
+def matching(db: Connection, withdrawn: bool, **wanted: str | int) -> list[int]:
+    """The ids of those whose columns have these values. An empty value matches all."""
+    given = {column: value for column, value in wanted.items() if value}
+    query = select(annotations.c.id).filter_by(withdrawn=withdrawn, **given)
+    return list(db.scalars(query.order_by(annotations.c.id)))
+
+
+def subjects(db: Connection, **wanted: str) -> list[Subject]:
+    query = select(annotations.c.video_id, annotations.c.label).filter_by(**wanted).distinct()
+    return [Subject(*row) for row in db.execute(query)]
+
+
+def using_track(
+    db: Connection, video_id: str, track: int, withdrawn_too: bool = False
+) -> dict[int, tuple[Action, ...]]:
+    """By id, the actions of each annotation that takes boxes from this track."""
+    query = select(*annotations.c["id", "actions", "withdrawn"]).where(annotations.c.video_id == video_id)
     return {
         row.id: loaded_actions(row.actions)
-        for row in rows
-        if any(a.get("track") == track for a in row.actions)
+        for row in db.execute(query)
+        if (withdrawn_too or not row.withdrawn) and any(a.get("track") == track for a in row.actions)
     }
 
 
 def rebox(db: Connection, annotation_id: int, actions: Iterable[Action]) -> str:
     """Stores the same actions with the boxes that their tracks now give. Returns the annotation's label."""
-    reboxing = update(annotations).where(annotations.c.id == annotation_id).values(actions=_stored(actions))
-    row = db.execute(reboxing.returning(annotations.c.video_id, annotations.c.label)).one()
-    _rewrite_watched(db, row.video_id, row.label)
-    return str(row.label)
+    db.execute(_UPDATE, {"answer": annotation_id, "actions": stored_actions(actions)})
+    (subject,) = subjects_of(db, [annotation_id])
+    histories.rewrite(db, [subject])
+    return subject.label
 
 
-def _viewings(db: Connection, video_id: str, label: str, *conditions: ColumnElement[bool]) -> list[Viewing]:
-    live = select(annotations.c.watched_start, annotations.c.watched_end, annotations.c.actions).where(
-        annotations.c.video_id == video_id,
-        annotations.c.label == label,
-        ~annotations.c.withdrawn,
-        *conditions,
-    )
-    rows = db.execute(live.order_by(annotations.c.id))
-    return [Viewing(start, end, loaded_actions(actions)) for start, end, actions in rows]
+def rewrite(db: Connection, video_id: str) -> None:
+    """Works out again what a video's history comes to, for every label."""
+    histories.rewrite(db, subjects(db, video_id=video_id))
 
 
-def given_since(
-    db: Connection, video_id: str, label: str, since: float, other_than_task: str
-) -> list[Viewing]:
-    by_others = annotations.c.task_id.is_distinct_from(other_than_task)
-    return _viewings(db, video_id, label, annotations.c.create_time >= since, by_others)
+def with_ids(db: Connection, ids: Iterable[int]) -> list[Annotation]:
+    batches = histories.batches(sorted(set(ids)))
+    return [annotation for batch in batches for annotation in _history(db, [annotations.c.id.in_(batch)])]
 
 
-def _rewrite_watched(db: Connection, video_id: str, label: str) -> None:
-    db.execute(delete(watched).where(watched.c.label == label, watched.c.video_id == video_id))
-    rows = [
-        {
-            "label": label,
-            "video_id": video_id,
-            "start_frame": viewing.start,
-            "end_frame": viewing.end,
-            "actions": _stored(viewing.actions),
-            "action_count": len(viewing.actions),
-        }
-        for viewing in resolve(_viewings(db, video_id, label))
+def quoted(db: Connection, excerpts: Sequence[Excerpt]) -> list[Annotation]:
+    """Each excerpt's annotation, cut down to it."""
+    whole = {annotation.id: annotation for annotation in with_ids(db, (answer for answer, _ in excerpts))}
+    return [
+        replace(whole[answer], watched_start=part.start, watched_end=part.end, actions=part.actions)
+        for answer, part in excerpts
+        if answer in whole  # its video may have been erased since
     ]
-    if rows:
-        db.execute(insert(watched), rows)
-
-
-def with_ids(db: Connection, ids: Sequence[int]) -> list[Annotation]:
-    return _history(db, [annotations.c.id.in_(ids)])
 
 
 def page(db: Connection, label: str, video_id: str, after: int, limit: int) -> list[Annotation]:
@@ -150,6 +162,10 @@ def _history(
             datetime.fromtimestamp(row.create_time, UTC),
             row.withdrawn,
             row.conflict,
+            row.added,
+            row.replaced,
+            row.source,
+            row.version,
         )
         for row in db.execute(
             select(annotations).where(*conditions).order_by(annotations.c.id).limit(limit)
@@ -166,4 +182,13 @@ def stretches(
     return [
         Stretch(row.label, row.video_id, Viewing(row.start_frame, row.end_frame, loaded_actions(row.actions)))
         for row in db.execute(query.order_by(*key).limit(limit))
+    ]
+
+
+def settled_stretches(db: Connection, label: str) -> list[Stretch]:
+    """What may train: the stretches without the frames that are in conflict."""
+    return [
+        stretch._replace(viewing=viewing)
+        for stretch in stretches(db, label)
+        for viewing in undisputed(stretch.viewing)
     ]

@@ -1,65 +1,59 @@
 """The history of annotations as a reviewer asks about it."""
 
-from collections.abc import Iterable
 from dataclasses import dataclass
-from typing import Literal
 
-from sqlalchemy import Connection, Text, cast, exists, func, select
+from sqlalchemy import Connection, Text, cast, func, select, true
 
 from nextclip.store.db.schema.labels import annotations, tasks
 from nextclip.store.tables.clip_lists import named
+from nextclip.values.requests.answer_history import ListHistoryRequest
 
 _LONGEST_PAUSE = 120  # seconds between two answers; after a longer one, the annotator was away
 _NEGATIVE = cast(annotations.c.actions, Text) == "[]"
+_STANDS = ~annotations.c.withdrawn & ~annotations.c.replaced
+KINDS = {
+    "": _STANDS,
+    "positive": ~_NEGATIVE & _STANDS,
+    "negative": _NEGATIVE & _STANDS,
+    "conflict": annotations.c.conflict & ~annotations.c.withdrawn,
+    "replaced": annotations.c.replaced,
+    "withdrawn": annotations.c.withdrawn,
+    "all": true(),
+}
 
 
 @dataclass(frozen=True)
 class HistoryFilter:
-    """What is empty matches all."""
-
     label: str = ""
     annotator: str = ""
     name: str = ""
-    """Part of a video's name."""
-    kind: Literal["", "positive", "negative", "conflict", "withdrawn"] = ""
+    kind: str = ""
 
 
-def newest(db: Connection, wanted: HistoryFilter, before: int, limit: int) -> tuple[int, dict[int, str]]:
+def newest(db: Connection, wanted: ListHistoryRequest) -> tuple[int, dict[int, str]]:
     """How many annotations match, and the video of each of the newest with an id under `before`."""
-    kinds = {
-        "positive": ~_NEGATIVE & ~annotations.c.withdrawn,
-        "negative": _NEGATIVE & ~annotations.c.withdrawn,
-        "conflict": annotations.c.conflict & ~annotations.c.withdrawn,
-        "withdrawn": annotations.c.withdrawn,
-    }
     equal = [(annotations.c.label, wanted.label), (annotations.c.annotator, wanted.annotator)]
     conditions = [
         *(column == value for column, value in equal if value),
         *named(annotations.c.video_id, wanted.name),
-        *([kinds[wanted.kind]] if wanted.kind else []),
+        KINDS[wanted.kind],
     ]
     total = db.execute(select(func.count()).select_from(annotations).where(*conditions)).scalar_one()
-    query = select(annotations.c.id, annotations.c.video_id).where(annotations.c.id < before, *conditions)
-    rows = db.execute(query.order_by(annotations.c.id.desc()).limit(limit))
+    if 0 < wanted.before < 2**31:
+        conditions.append(annotations.c.id < wanted.before)
+    query = select(annotations.c.id, annotations.c.video_id).where(*conditions)
+    rows = db.execute(query.order_by(annotations.c.id.desc()).limit(wanted.limit))
     return total, {row.id: row.video_id for row in rows}
-
-
-def replaced(db: Connection, ids: Iterable[int]) -> set[int]:
-    """Those of these annotations whose frames a later one covers."""
-    later = annotations.alias()
-    covered = exists().where(
-        later.c.video_id == annotations.c.video_id,
-        later.c.label == annotations.c.label,
-        later.c.id > annotations.c.id,
-        ~later.c.withdrawn,
-        later.c.watched_start <= annotations.c.watched_start,
-        later.c.watched_end >= annotations.c.watched_end,
-    )
-    return set(db.scalars(select(annotations.c.id).where(annotations.c.id.in_(list(ids)), covered)))
 
 
 def annotators(db: Connection) -> list[str]:
     return sorted(filter(None, db.scalars(select(annotations.c.annotator).distinct())))
+
+
+def sources(db: Connection) -> list[str]:
+    """The files and platforms that have answers to withdraw."""
+    query = select(annotations.c.source).where(~annotations.c.withdrawn).distinct()
+    return sorted(filter(None, db.scalars(query)))
 
 
 def seconds_spent(db: Connection, label: str) -> float:

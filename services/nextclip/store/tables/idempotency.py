@@ -16,6 +16,17 @@ if TYPE_CHECKING:
 
 _ONE = select(requests).where(requests.c.id == bindparam("id"))
 _INSERT = insert(requests)
+_OPTIONAL = {"watched_all", "based_on", "session", "annotations", "folder"}
+"""Fields that stored fingerprints may predate, and that therefore count only when they are given."""
+
+
+def _asked(fields: list[tuple[str, Any]]) -> dict[str, Any]:
+    return {
+        name: value
+        for name, value in fields
+        if name != "conflict" or not isinstance(value, bool)  # a mark on an action that was read
+        if name not in _OPTIONAL or not (value is None or value is False or value in ("", ()))
+    }
 
 
 class IdempotencyKey:
@@ -24,7 +35,7 @@ class IdempotencyKey:
     def __init__(self, request_id: str, request: "DataclassInstance") -> None:
         self._id = check_name(request_id, "request_id")
         # Which ranking a call waits for is not part of what it asks, and may differ on a second try.
-        content = [type(request).__name__, {**asdict(request), "min_version": None}]
+        content = [type(request).__name__, {**asdict(request, dict_factory=_asked), "min_version": None}]
         self._fingerprint = hashlib.sha256(json.dumps(content).encode()).hexdigest()
 
     def earlier_result(self, db: Connection) -> Any:

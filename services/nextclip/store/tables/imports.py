@@ -15,11 +15,11 @@ from al_core.arrays import Floats, Ints
 from nextclip.store.db.schema.exchange import imported
 from nextclip.store.db.schema.labels import annotations, watched
 from nextclip.store.db.schema.videos import sources
-from nextclip.store.tables import annotations as history
+from nextclip.store.tables.action_json import loaded_actions
+from nextclip.store.tables.histories import batches
+from nextclip.values.authors import Author
 from nextclip.values.labels import Action
 from nextclip.values.viewings import Viewing
-
-_AT_ONCE = 5000
 
 
 class Encoded(NamedTuple):
@@ -46,7 +46,7 @@ class _AlreadyJson(TypeDecorator[str]):
 
 
 def _actions(text: str) -> tuple[Action, ...]:
-    return history.loaded_actions(json.loads(text))
+    return loaded_actions(json.loads(text))
 
 
 def encode(frames: Ints, boxes: Floats, offsets: Ints) -> list[str]:
@@ -77,10 +77,7 @@ def known(db: Connection, fingerprints: Sequence[int]) -> set[int]:
     if db.scalar(select(imported).limit(1)) is None:
         return set()
     among = select(imported).where(imported.c.fingerprint.in_(bindparam("among", expanding=True)))
-    starts = range(0, len(fingerprints), _AT_ONCE)
-    return {
-        found for at in starts for found in db.scalars(among, {"among": fingerprints[at : at + _AT_ONCE]})
-    }
+    return {found for batch in batches(fingerprints) for found in db.scalars(among, {"among": batch})}
 
 
 def remember(db: Connection, fingerprints: Iterable[int]) -> None:
@@ -98,9 +95,11 @@ class Standing:
             select(*columns, cast(watched.c.actions, Text)).where(watched.c.label.in_(labels))
         ):
             self._stretches.setdefault((video_id, label), []).append((start, end, actions))
+        answered = select(*annotations.c["video_id", "label"]).where(annotations.c.label.in_(labels))
+        self._answered = {tuple(row) for row in db.execute(answered.distinct())}
 
-    def has(self, video_id: str, label: str) -> bool:
-        return (video_id, label) in self._stretches
+    def has_history(self, new: Encoded) -> bool:
+        return new[:2] in self._answered
 
     def overlaps(self, new: Encoded) -> bool:
         return any(
@@ -108,7 +107,7 @@ class Standing:
             for start, end, _ in self._stretches.get(new[:2], ())
         )
 
-    def agrees(self, new: Encoded) -> bool:
+    def agrees(self, new: Encoded, undisputed: bool = False) -> bool:
         for start, end, text in self._stretches.get(new[:2], ()):
             if start <= new.watched_start and new.watched_end <= end:
                 if text == new.actions:
@@ -118,26 +117,24 @@ class Standing:
                     for a in _actions(text)
                     if a.start_frame < new.watched_end and new.watched_start < a.end_frame
                 ]
+                if undisputed and any(action.conflict for action in met):
+                    return False
                 return sorted(map(repr, met)) == sorted(map(repr, new.viewing().actions))
         return False
 
 
-def add(db: Connection, viewings: Sequence[Encoded], standing: Standing, annotator: str) -> None:
-    """A plain viewing with no history behind it is its own watched stretch, and needs no resolving."""
-    tangled = {new[:2] for new in viewings if not new.plain or standing.has(*new[:2])}
-    rows = [new._asdict() for new in viewings if new[:2] not in tangled]
-    if rows:
+def add(db: Connection, viewings: Sequence[Encoded], author: Author, version: int) -> None:
+    """Only for plain viewings that have no history: each is its own watched stretch."""
+    if rows := [new._asdict() for new in viewings]:
         actions = bindparam("actions", type_=_AlreadyJson)
-        shared = {"annotator": annotator, "create_time": time.time(), "withdrawn": False, "conflict": False}
-        db.execute(insert(annotations).values(actions=actions, **shared), rows)
+        origin = {"annotator": author.name, "source": author.source, "create_time": time.time()}
+        state = {"version": version, "withdrawn": False, "conflict": False}
+        db.execute(insert(annotations).values(actions=actions, **origin, **state), rows)
         ends: dict[str, Any] = {
             "start_frame": bindparam("watched_start"),
             "end_frame": bindparam("watched_end"),
         }
         db.execute(insert(watched).values(actions=actions, **ends), rows)
-    for new in viewings:
-        if new[:2] in tangled:
-            history.add(db, new.video_id, new.label, new.viewing(), annotator, None, False)
 
 
 def files(db: Connection) -> list[tuple[str, str, str | None]]:

@@ -6,10 +6,10 @@ from typing import Any
 from sqlalchemy import ColumnElement, Connection, exists, func, select
 
 from nextclip.store.db.schema.index import clips
-from nextclip.store.db.schema.labels import labels, leases, skips, watched
+from nextclip.store.db.schema.labels import leases, skips, watched
 from nextclip.store.db.schema.videos import videos
 from nextclip.store.tables import estimates, stream_records, versions
-from nextclip.store.tables.videos import IN_POOL
+from nextclip.store.tables.videos import CAN_BE_SHOWN, IN_POOL, VideoRow
 from nextclip.values.status import LabelStatus, Status
 
 
@@ -27,9 +27,9 @@ def _is_labelled(label: Any) -> ColumnElement[bool]:
 
 
 def is_unlabelled(label: Any) -> ColumnElement[bool]:
-    """For a query on clips joined to videos: in the pool, and neither watched to the end nor skipped."""
+    """For clips joined to videos: there to be shown, and neither watched to the end nor skipped."""
     skipped = exists().where(skips.c.clip_id == clips.c.id, skips.c.label == label).correlate_except(skips)
-    return IN_POOL & ~_is_labelled(label) & ~skipped
+    return CAN_BE_SHOWN & ~_is_labelled(label) & ~skipped
 
 
 def unlabelled_clips(db: Connection, label: str) -> list[int]:
@@ -49,6 +49,12 @@ def leased_clips(db: Connection) -> list[int]:
     return list(db.scalars(select(leases.c.clip_id).where(leases.c.expire_time > time.time())))
 
 
+def is_one_clip(db: Connection, video: VideoRow) -> bool:
+    """A long video may have only its first clip yet, so the clips are not counted."""
+    whole = select(clips.c.id).filter_by(video_id=video.id, start_frame=0, end_frame=video.frames)
+    return db.scalar(whole) is not None
+
+
 def count_clips(db: Connection, condition: ColumnElement[bool] = IN_POOL) -> int:
     return db.execute(select(func.count()).select_from(clips.join(videos)).where(condition)).scalar_one()
 
@@ -63,9 +69,7 @@ def status(db: Connection, pending_rankings: int) -> Status:
         unfinished_videos=db.execute(select(func.count()).where(~videos.c.indexed)).scalar_one(),
         leased_clips=len(leased_clips(db)),
         pending_rankings=pending_rankings,
-        labels=tuple(
-            _label_status(db, name) for name in db.scalars(select(labels.c.name).order_by("name")).all()
-        ),
+        labels=tuple(_label_status(db, name) for name in versions.label_names(db)),
         model=stream_records.choice(db).model,
         videos_without_streams=len(stream_records.behind(db, lost_too=True)),
         videos_with_embeddings=stream_records.count_with_own(db),

@@ -1,23 +1,24 @@
 """Tasks, and the leases that keep two annotators off one clip."""
 
+import functools
 import secrets
 import time
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import UTC, datetime
 
-from sqlalchemy import Connection, bindparam, delete, exists, insert, or_, select, update
+from sqlalchemy import ColumnElement, Connection, bindparam, delete, exists, insert, or_, select, update
 
 from nextclip.store.db.schema.index import clips
-from nextclip.store.db.schema.labels import leases, skips, tasks
+from nextclip.store.db.schema.labels import annotations, leases, skips, tasks
 from nextclip.store.db.schema.videos import videos
-from nextclip.store.tables import sources
+from nextclip.store.tables import label_names, sources, versions
 from nextclip.store.tables.progress import is_free, is_unlabelled
 from nextclip.store.tables.rankings import RankedClip
 from nextclip.values.detections import Detection
 from nextclip.values.errors import NotFound
 from nextclip.values.labels import Box
-from nextclip.values.tasks import Task
+from nextclip.values.tasks import HeldClip, Task
 
 _ONE = (
     select(tasks, clips.c.video_id, clips.c.start_frame, clips.c.end_frame)
@@ -34,7 +35,6 @@ class StoredTask:
     task: Task
     video_id: str
     clip_id: int
-    create_time: float
 
 
 def lease(
@@ -45,10 +45,15 @@ def lease(
     seconds: float,
     version: int,
     lag: int,
+    strategy: str = "",
+    blind: bool = False,
 ) -> list[str]:
     """Make a task of each clip, which must be free. Returns their ids."""
+    if not picks:
+        return []
     now = time.time()
     shared = {"labels": labels, "annotator": annotator, "create_time": now, "version": version, "lag": lag}
+    shared |= {"strategy": strategy, "blind": blind}
     held = [
         {"clip_id": pick.clip_id, "task_id": f"task-{secrets.token_hex(6)}", "expire_time": now + seconds}
         for pick in picks
@@ -67,14 +72,15 @@ def get(db: Connection, task_id: str) -> StoredTask:
     row = db.execute(_ONE, {"task": task_id}).first()
     if row is None:
         raise NotFound(f"There is no task {task_id!r} in this project. Use an id that `select` returned.")
+    today = {label: label_names.current(db, label) for label in row.labels}
     task = Task(
         id=row.id,
         video=sources.name_of(db, row.video_id),
         start_frame=row.start_frame,
         end_frame=row.end_frame,
-        labels=tuple(row.labels),
+        labels=tuple(dict.fromkeys(today.values())),
         suggestions=tuple(
-            Detection(label, start, end, box and Box(*box), score)
+            Detection(today.get(label, label), start, end, box and Box(*box), score)
             for label, start, end, box, score in row.suggestions
         ),
         reason=row.reason,
@@ -83,8 +89,10 @@ def get(db: Connection, task_id: str) -> StoredTask:
         version=row.version,
         lag=row.lag,
         exact=row.exact,
+        blind=row.blind,
+        strategy=row.strategy,
     )
-    return StoredTask(task, row.video_id, row.clip_id, row.create_time)
+    return StoredTask(task, row.video_id, row.clip_id)
 
 
 def end_lease(db: Connection, stored: StoredTask) -> bool:
@@ -94,6 +102,7 @@ def end_lease(db: Connection, stored: StoredTask) -> bool:
 
 
 def skip(db: Connection, stored: StoredTask) -> None:
+    versions.create_labels(db, stored.task.labels)
     for label in stored.task.labels:
         if not db.scalar(select(exists().where(skips.c.clip_id == stored.clip_id, skips.c.label == label))):
             db.execute(insert(skips).values(clip_id=stored.clip_id, label=label))
@@ -107,7 +116,11 @@ def renew(db: Connection, stored: StoredTask, seconds: float) -> bool:
     """Hold the task's clip for `seconds` from now, unless another task holds it or it has been answered."""
     now = time.time()
     end_lease(db, stored)
-    wanted = or_(*map(is_unlabelled, stored.task.labels))
+    wanted: ColumnElement[bool]
+    if stored.task.blind:
+        wanted = ~exists().where(annotations.c.task_id == stored.task.id, ~annotations.c.withdrawn)
+    else:
+        wanted = or_(*map(is_unlabelled, stored.task.labels))
     if not db.scalar(
         select(clips.c.id).join(videos).where(clips.c.id == stored.clip_id, is_free(now), wanted)
     ):
@@ -117,3 +130,38 @@ def renew(db: Connection, stored: StoredTask, seconds: float) -> bool:
     db.execute(_INSERT_LEASE, hold)
     db.execute(update(tasks).where(tasks.c.id == stored.task.id).values(expire_time=now + seconds))
     return True
+
+
+def held(db: Connection) -> list[HeldClip]:
+    """Oldest first."""
+    query = (
+        select(tasks, *clips.c["video_id", "start_frame", "end_frame"], leases.c.expire_time.label("until"))
+        .select_from(leases.join(tasks).join(clips, clips.c.id == leases.c.clip_id))
+        .where(leases.c.expire_time > time.time())
+        .order_by(tasks.c.create_time, clips.c.id)
+    )
+    name_of = functools.cache(functools.partial(sources.name_of, db))
+    today = functools.cache(functools.partial(label_names.current, db))
+    return [
+        HeldClip(
+            row.id,
+            name_of(row.video_id),
+            row.start_frame,
+            row.end_frame,
+            tuple(dict.fromkeys(map(today, row.labels))),
+            row.annotator,
+            datetime.fromtimestamp(row.create_time, UTC),
+            datetime.fromtimestamp(row.until, UTC),
+        )
+        for row in db.execute(query).all()
+    ]
+
+
+def release(db: Connection, task_ids: Sequence[str]) -> None:
+    if task_ids:
+        ending = delete(leases).where(leases.c.task_id == bindparam("task"))
+        db.execute(ending, [{"task": task} for task in task_ids])
+
+
+def forget_skips(db: Connection, label: str) -> None:
+    db.execute(delete(skips).where(skips.c.label == label))

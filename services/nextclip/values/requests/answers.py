@@ -1,9 +1,10 @@
-"""The calls that store and withdraw answers."""
+"""The calls that store answers."""
 
 from dataclasses import dataclass
 
 from nextclip.values.calls import Request
 from nextclip.values.labels import Action, Receipt
+from nextclip.values.requests.withdrawals import WithdrawRequest as WithdrawRequest
 
 
 @dataclass(frozen=True)
@@ -21,9 +22,17 @@ class AnnotateRequest(Request[Receipt], role="annotator"):
     watched_end: int | None = None
     annotator: str = ""
     request_id: str = ""
+    watched_all: bool = False
+    based_on: int | None = None
+    session: str = ""
 
 
 @dataclass(frozen=True)
-class WithdrawRequest(Request[Receipt], role="annotator"):
-    annotation: int
+class MoveActionRequest(Request[Receipt], role="annotator"):
+    video: str
+    label: str
+    action: Action
+    to: str
+    annotator: str = ""
     request_id: str = ""
+    session: str = ""

@@ -20,10 +20,35 @@ class SelectRequest(Request[Tasks], role="annotator"):
     annotator: str = ""
     min_version: int | None = None
     request_id: str = ""
+    folder: str = ""
+
+    @property
+    def whole_pool(self) -> bool:
+        return self.strategy == "audit" or bool(self.folder)
+
+
+@dataclass(frozen=True)
+class NextClip:
+    video: str = ""
+    """Empty if there is none, or if the ranking takes long."""
+    start_frame: int = 0
+    end_frame: int = 0
+
+
+@dataclass(frozen=True)
+class AwaitRankingRequest(Request[NextClip], role="annotator"):
+    labels: tuple[str, ...]
+    strategy: str = ""
+    version: int = 0
 
 
 @dataclass(frozen=True)
 class SkipRequest(Request[Done], role="annotator"):
+    task: str
+
+
+@dataclass(frozen=True)
+class UnskipRequest(Request[Done], role="annotator"):
     task: str
 
 

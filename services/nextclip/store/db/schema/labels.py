@@ -11,6 +11,7 @@ from sqlalchemy import (
     Integer,
     Table,
     Text,
+    false,
     true,
 )
 
@@ -21,6 +22,9 @@ labels = Table(
     metadata,
     Column("name", Text, primary_key=True),
     required("version", BigInteger),  # when its annotations last changed
+    required("listed", Boolean, server_default=false()),  # false if only asked about, deleted or renamed
+    Column("successor", Text),  # the name that it was given instead
+    required("merge_version", BigInteger, server_default="0"),  # when another was last merged into it
 )
 
 
@@ -38,6 +42,8 @@ tasks = Table(
     required("version", BigInteger),
     required("lag", BigInteger),
     required("exact", Boolean, server_default=true()),
+    required("blind", Boolean, server_default=false()),  # a second opinion
+    required("strategy", Text, server_default=""),
 )
 
 
@@ -59,7 +65,7 @@ skips = Table(
 
 
 annotations = Table(
-    "annotations",  # the history: rows are added and marked withdrawn, never changed or deleted
+    "annotations",  # the history: what an answer said is kept, whatever becomes of it
     metadata,
     Column("id", Integer, primary_key=True),
     required("video_id", ForeignKey("videos.id")),
@@ -71,7 +77,15 @@ annotations = Table(
     Column("task_id", ForeignKey("tasks.id")),
     required("create_time", Double),
     required("withdrawn", Boolean),
-    required("conflict", Boolean),
+    required("conflict", Boolean),  # this and `replaced` are rewritten with `watched`
+    required("replaced", Boolean, server_default=false()),
+    required("added", Boolean, server_default=false()),  # this and the next two: see `values.history.Given`
+    Column("unseen", JSON(none_as_null=True)),
+    Column("beside", JSON(none_as_null=True)),
+    required("source", Text, server_default=""),
+    required("session", Text, server_default=""),
+    required("version", BigInteger, server_default="0"),  # when it was stored, withdrawn or restored
+    Column("earlier_versions", JSON(none_as_null=True)),  # the times before that
     Index("ix_annotations_video_label", "video_id", "label"),
 )
 
@@ -85,4 +99,25 @@ watched = Table(
     required("end_frame", Integer),
     required("actions", JSON),
     required("action_count", Integer),
+)
+
+
+conflicts = Table(
+    "conflicts",  # those that are not settled; rewritten with `watched`
+    metadata,
+    Column("id", Integer, primary_key=True),
+    required("label", ForeignKey("labels.name")),
+    required("video_id", ForeignKey("videos.id"), index=True),
+    required("start_frame", Integer),
+    required("end_frame", Integer),
+    required("sides", JSON),
+    sqlite_autoincrement=True,  # an id says which sides someone saw, so it must not come back
+)
+
+
+blind_share = Table(
+    "blind_share",  # at most one row
+    metadata,
+    Column("id", Integer, primary_key=True),
+    required("share", Double),  # of the clips, that go to a second person
 )

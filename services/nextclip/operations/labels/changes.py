@@ -1,0 +1,136 @@
+"""The one way in which answers are stored, withdrawn and restored, whichever front or file they come from."""
+
+from collections.abc import Collection, Iterable, Sequence
+from dataclasses import replace
+
+from sqlalchemy import Connection
+
+from nextclip.operations.labels.receipts import Outcome
+from nextclip.store.tables import annotations, histories, label_names, rankings, versions
+from nextclip.store.tables.histories import History, Subject
+from nextclip.store.tables.label_names import LabelRow
+from nextclip.values.authors import Author
+from nextclip.values.history import Given, Recorded
+from nextclip.values.labels import Action
+from nextclip.values.resolution import Excerpt, Resolution
+from nextclip.values.spans import union
+from nextclip.values.viewings import Viewing, span_of
+
+
+class DryRun(Exception):
+    """Ends a transaction that has done everything, so as to meet every check, by taking it back."""
+
+
+class Change:
+    """Some answers, withdrawals and restorations in one transaction. They take effect with `finish`."""
+
+    def __init__(self, db: Connection) -> None:
+        self._db = db
+        self.base = versions.state(db).version
+        """The version before the change. An author who is based on it has seen everything."""
+        self.version = self.base + 1
+        self._histories: dict[Subject, History] = {}
+        self._before: dict[Subject, Resolution] = {}
+        self._labels: dict[tuple[str, int | None], LabelRow] = {}
+        self._touched: set[Subject] = set()
+        self._ids: list[int] = []
+
+    def load(self, subjects: Iterable[Subject]) -> None:
+        """Reads many histories at once, which is quicker than as they are needed."""
+        loaded = histories.load(self._db, set(subjects) - self._histories.keys())
+        self._histories |= loaded
+        self._before |= {subject: history.resolve() for subject, history in loaded.items()}
+
+    def before(self, subject: Subject) -> Resolution:
+        self.load([subject])
+        return self._before[subject]
+
+    def answer(self, video_id: str, label: str, viewing: Viewing, author: Author, added: bool = False) -> int:
+        """Returns the annotation's id. The label is created if need be."""
+        row = self._label(label, author.based_on)
+        if author.based_on is not None and not row.merge_version <= author.based_on <= self.base:
+            # They were shown only one of two merged labels, or a state from before a back-up was restored.
+            author = replace(author, based_on=0)
+        subject, given = Subject(video_id, row.name), Given(0, viewing, added)
+        standing, history = self.before(subject).remains, self._histories[subject]
+        given = replace(given, unseen=author.unseen(given, history.answers, standing))
+        new = Recorded(given, author.name, author.session, author.task, author.source, (self.version,))
+        history.answers.append(annotations.add(self._db, subject, new))
+        self._touched.add(subject)
+        self._ids.append(history.answers[-1].given.id)
+        return self._ids[-1]
+
+    def add(self, video_id: str, label: str, actions: Sequence[Action], author: Author) -> int:
+        """Stores actions as an answer that says nothing of other frames."""
+        frames = union(map(span_of, actions))
+        return self.answer(
+            video_id, label, Viewing(frames[0][0], frames[-1][1], tuple(actions)), author, True
+        )
+
+    def withdraw(self, ids: Sequence[int]) -> None:
+        self._turn(ids, withdrawn=True)
+
+    def restore(self, ids: Sequence[int]) -> None:
+        """Each takes its old place in the history, but replaces nothing that has come to hold meanwhile."""
+        for label in {subject.label for subject in self._turn(ids, withdrawn=False)}:
+            label_names.make_listed(self._db, label)
+
+    def finish(self, rank: bool = True, also: Collection[str] = ()) -> Outcome:
+        """Without `rank`, only rankings in use are renewed. `also` names labels that were stored in bulk."""
+        if not self._touched and not also:
+            return Outcome(self.base, [])
+        after = {subject: self._histories[subject].resolve() for subject in sorted(self._touched)}
+        conflicts = histories.publish(self._db, {key: (self._histories[key], after[key]) for key in after})
+        labels = {subject.label for subject in after}.union(also)
+        versions.labels_changed(self._db, labels)
+        rankings.ask_for_stale(self._db, labels if rank else ())
+        own = set(self._ids)
+        replaced = [part for key in after for part in _beyond(self._before[key], after[key], own)]
+        brought_back = [part for key in after for part in _beyond(after[key], self._before[key], own)]
+        hidden = sum(
+            answer.given.id in own and not answer.withdrawn and answer.given.id not in after[key].remains
+            for key in after
+            for answer in self._histories[key].answers
+        )
+        return Outcome(self.version, self._ids, replaced, brought_back, conflicts, hidden)
+
+    def _label(self, name: str, based_on: int | None) -> LabelRow:
+        if (name, based_on) not in self._labels:
+            today = name if based_on is None else label_names.current(self._db, name, based_on)
+            self._labels[name, based_on] = label_names.create(self._db, today)
+        return self._labels[name, based_on]
+
+    def _turn(self, ids: Sequence[int], withdrawn: bool) -> set[Subject]:
+        """Returns the subjects in which anything changed."""
+        subjects, wanted = annotations.subjects_of(self._db, ids), set(ids)
+        self.load(subjects)
+        turned, changed = [], set()
+        for subject in subjects:
+            answers = self._histories[subject].answers
+            earlier = list(answers)
+            for place, answer in enumerate(earlier):
+                if answer.given.id in wanted and answer.withdrawn != withdrawn:
+                    given = answer.given if withdrawn else self._returning(answer, earlier, subject)
+                    turns = (*answer.versions, self.version)
+                    answers[place] = replace(answer, given=given, withdrawn=withdrawn, versions=turns)
+                    turned.append(answers[place])
+                    changed.add(subject)
+        annotations.store_turns(self._db, turned)
+        self._ids += sorted(answer.given.id for answer in turned)
+        self._touched |= changed
+        return changed
+
+    def _returning(self, answer: Recorded, history: list[Recorded], subject: Subject) -> Given:
+        given, standing = answer.given, self._before[subject].remains
+        unseen = Author(based_on=answer.versions[-1]).unseen(given, history, standing)
+        new = {other for other in unseen if other < given.id and other in standing} - given.beside
+        return replace(given, unseen=given.unseen | new)
+
+
+def _beyond(one: Resolution, other: Resolution, leaving_out: set[int]) -> list[Excerpt]:
+    """What holds in one and not in the other."""
+    return [
+        Excerpt(answer, part)
+        for answer, remains in one.remains.items()
+        if answer not in leaving_out and (part := remains.beyond(other.remains.get(answer)))
+    ]
