@@ -23,26 +23,31 @@ from nextclip.values.errors import (
     UnreadableVideo,
 )
 from nextclip.values.exchange import Exported, ImportReport
-from nextclip.values.labels import Action, Annotation, Box, Receipt, Watched
+from nextclip.values.labels import Action, Agreement, Annotation, Box, Conflict, Label, Receipt, Watched
 from nextclip.values.links import Link
+from nextclip.values.requests.label_admin import Renamed
 from nextclip.values.status import Estimate, Status
-from nextclip.values.tasks import Task
+from nextclip.values.tasks import HeldClip, Task
 from nextclip.values.videos import AddReport, ChangedFile, Removal, Video
 
 __all__ = [
     "Action",
     "AddReport",
+    "Agreement",
     "Annotation",
     "Box",
     "ChangedFile",
     "Clip",
+    "Conflict",
     "Detection",
     "Detector",
     "Estimate",
     "Exported",
+    "HeldClip",
     "ImportReport",
     "InvalidArgument",
     "Known",
+    "Label",
     "LimitExceeded",
     "Link",
     "NextclipError",
@@ -54,6 +59,7 @@ __all__ = [
     "Project",
     "Receipt",
     "Removal",
+    "Renamed",
     "RequestReused",
     "Status",
     "Task",

@@ -20,7 +20,7 @@ from nextclip.store.db.database import Database, revisions, upgrade
 from nextclip.store.db.schema import base
 from nextclip.store.db.schema.labels import skips
 from nextclip.store.files.feature_files import FeatureFiles
-from nextclip.store.tables import annotations, versions
+from nextclip.store.tables import annotations, label_names, versions
 from nextclip.values.jobs import Job
 
 
@@ -91,10 +91,10 @@ def test_a_reader_keeps_its_view_and_a_failed_write_leaves_nothing(stored):
     with stored.database.read() as reading:
         assert versions.label_names(reading) == []
         with stored.database.write() as db:
-            versions.create_labels(db, ["kept"])
+            label_names.create(db, "kept")
         assert versions.label_names(reading) == []
     with pytest.raises(sa.exc.IntegrityError), stored.database.write() as db:
-        versions.create_labels(db, ["lost"])
+        label_names.create(db, "lost")
         db.execute(sa.insert(skips).values(clip_id=404, label="lost"))
     with stored.database.read() as db:
         assert versions.label_names(db) == ["kept"]
@@ -103,7 +103,7 @@ def test_a_reader_keeps_its_view_and_a_failed_write_leaves_nothing(stored):
 def test_projects_of_one_deployment_share_no_rows_files_or_locks(machinery, stored):
     other = machinery.deployment.open("team-2", create=True)
     with stored.database.write() as db:
-        versions.create_labels(db, ["dunk"])
+        label_names.create(db, "dunk")
     content = stored.uploads.receive([b"video"])
     with other.database.read() as db, stored.database.holding("words"), other.database.holding("words"):
         assert (versions.label_names(db), other.uploads.find(content)) == ([], None)

@@ -10,6 +10,7 @@ import hmac
 import json
 import logging
 from collections.abc import Callable
+from dataclasses import replace
 from typing import Annotated, Any
 
 from fastapi import APIRouter, Depends, Request
@@ -28,7 +29,7 @@ from nextclip.operations.exchange.exports import sheet_of
 from nextclip.operations.exchange.imports import library_of
 from nextclip.runtime.projects import Projects
 from nextclip.runtime.workspace import Workspace
-from nextclip.store.tables import links, versions
+from nextclip.store.tables import label_names, links, versions
 from nextclip.values.detections import Detection
 from nextclip.values.errors import InvalidArgument, NextclipError, NotFound, NotReady
 from nextclip.values.exchange import USEFUL_SCORE
@@ -130,7 +131,13 @@ def _suggest(
     ticks = ticks_of(config, data, clip, library)
     found: list[Detection] = []
     for label in config.labels:
+        with workspace.database.read() as db:
+            ours = label_names.current(db, label)
         with contextlib.suppress(NotFound, NotReady):  # it has no example yet
-            best = perform(workspace, DetectRequest(ticks.video.row.id, label, USEFUL_SCORE)).detections
-            found += [d for d in best if d.start_frame < ticks.end and ticks.start < d.end_frame]
+            best = perform(workspace, DetectRequest(ticks.video.row.id, ours, USEFUL_SCORE)).detections
+            found += [
+                replace(d, label=label)
+                for d in best
+                if d.start_frame < ticks.end and ticks.start < d.end_frame
+            ]
     return prediction(config, ticks, found, version)

@@ -23,9 +23,11 @@ from nextclip.operations.dispatch import perform
 from nextclip.operations.exchange.exports import sheet_of
 from nextclip.operations.exchange.imports import library_of
 from nextclip.operations.exchange.remote_tasks import delete_erased, platform_of, sync_lock
+from nextclip.operations.labels.changes import Change
 from nextclip.runtime.workspace import Workspace
-from nextclip.store.tables import annotations, imports, links, rankings, tasks, versions
+from nextclip.store.tables import imports, label_names, links, tasks, versions
 from nextclip.store.tables.links import LinkedTask, StoredLink
+from nextclip.values.authors import Author
 from nextclip.values.errors import (
     InvalidArgument,
     NextclipError,
@@ -34,7 +36,7 @@ from nextclip.values.errors import (
     UnreadableVideo,
     did_you_mean,
 )
-from nextclip.values.limits import MOST_ACTIONS, check_count, check_label, check_name
+from nextclip.values.limits import LONGEST_NAME, MOST_ACTIONS, check_count, check_label, check_name
 from nextclip.values.requests.selection import SelectRequest
 from nextclip.values.viewings import Viewing
 
@@ -97,7 +99,9 @@ class _Pass:
         offered = self._platform.labels()
         delete_erased(self._workspace, self._link, self._platform)
         self._learn()
-        self._feed(chosen_labels(self._link.labels, offered))
+        with self._database.read() as db:
+            ours = {name: label_names.current(db, name) for name in offered}
+        self._feed(tuple(ours[name] for name in chosen_labels(self._link.labels, offered)), ours)
 
     @functools.cached_property
     def _library(self) -> Library:
@@ -145,7 +149,9 @@ class _Pass:
                 task.remote_id, self._clip(task.task_id) if task.task_id else None, lambda: self._library
             )
             with self._writing() as db:
-                answers = task.answers if answer.actions is None else _store(db, task, answer)
+                answers = (
+                    task.answers if answer.actions is None else _store(db, task, answer, self._link.platform)
+                )
                 if task.task_id and answer.state != "waiting":
                     stored = tasks.get(db, task.task_id)
                     tasks.end_lease(db, stored)
@@ -167,7 +173,8 @@ class _Pass:
             with self._writing() as db:
                 links.put(db, self._link.id, replace(task, stamp=f"{stamp} {pool}", problem=problem))
 
-    def _feed(self, labels: tuple[str, ...]) -> None:
+    def _feed(self, labels: tuple[str, ...], ours: dict[str, str]) -> None:
+        """`ours` has the project's name for each of the platform's labels, which may have been renamed."""
         waiting = [task for task in self._known() if task.task_id and task.state == "waiting"]
         with self._writing(durable=False) as db:
             links.hold(db, [task.task_id for task in waiting if task.task_id])
@@ -182,10 +189,11 @@ class _Pass:
                         waiting.append(replace(new, id=links.put(db, self._link.id, new)))
         for task in waiting:
             if task.task_id and task.remote_id is None:
-                self._send(task, task.task_id)
+                self._send(task, task.task_id, ours)
 
-    def _send(self, task: LinkedTask, task_id: str) -> None:
-        clip = self._clip(task_id)
+    def _send(self, task: LinkedTask, task_id: str, ours: dict[str, str]) -> None:
+        clip, theirs = self._clip(task_id), {our: their for their, our in ours.items()}
+        clip.detections = [replace(d, label=theirs[d.label]) for d in clip.detections if d.label in theirs]
         with tempfile.TemporaryDirectory() as scratch:
             cut = Path(scratch, f"{task_id}.mp4")
             try:
@@ -204,9 +212,14 @@ class _Pass:
             links.put(db, self._link.id, task)
 
 
-def _store(db: Connection, task: LinkedTask, answer: Answer) -> dict[str, list[int]]:
-    """Replaces the task's earlier answer, for the labels where it differs. Returns what now stands."""
-    standing, changed = {}, set()
+def _store(db: Connection, task: LinkedTask, answer: Answer, platform: str) -> dict[str, list[int]]:
+    """Replaces the task's earlier answer, for the labels where it differs. Returns what now stands.
+
+    A platform shows none of the project's answers, so one that differs from them makes a conflict.
+    """
+    change, standing = Change(db), {}
+    person = check_name(answer.annotator[:LONGEST_NAME], "annotator")
+    author = Author(person, based_on=0, task=task.task_id or "", source=platform)
     for name, actions in (answer.actions or {}).items():
         assert answer.video is not None
         label, viewing = check_label(name), Viewing(*answer.watched, tuple(actions))
@@ -214,18 +227,8 @@ def _store(db: Connection, task: LinkedTask, answer: Answer) -> dict[str, list[i
         mark = imports.fingerprint(json.dumps([(a.start_frame, a.end_frame, a.box) for a in actions]))
         if label in task.answers and task.answers[label][0] == mark:
             standing[label] = task.answers[label]
-            continue
-        versions.create_labels(db, [label])
-        person = check_name(answer.annotator[:200], "annotator")
-        standing[label] = [
-            mark,
-            annotations.add(db, answer.video.row.id, label, viewing, person, task.task_id, False),
-        ]
-        changed.add(label)
-    for label, older in task.answers.items():
-        if standing.get(label) != older:
-            changed.add(annotations.withdraw(db, older[1]))
-    if changed:
-        versions.labels_changed(db, changed)
-        rankings.ask_for_stale(db)
+        else:
+            standing[label] = [mark, change.answer(answer.video.row.id, label, viewing, author)]
+    change.withdraw([older[1] for label, older in task.answers.items() if standing.get(label) != older])
+    change.finish(rank=False)
     return standing

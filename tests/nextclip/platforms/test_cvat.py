@@ -99,6 +99,45 @@ def test_a_job_in_validation_is_an_answer_until_it_is_rejected(cvat, served, fol
     assert labels_of(project) == []
 
 
+def test_an_answer_that_differs_from_one_given_meanwhile_is_a_conflict(cvat, served, folder):
+    project = served(folder)
+    project.link("cvat", cvat.url, TOKEN, "bounce", ahead=1)
+    project.sync()
+    project.annotate_video(video_of(cvat, 1), "bounce", [nextclip.Action(70, 90)], annotator="ann")
+    cvat.complete(1, tracks=[])
+    project.sync()
+    (conflict,) = project.conflicts()
+    assert [(side.annotator, len(side.actions)) for side in conflict.sides] == [("ann", 1), ("cvat", 0)]
+
+
+def test_a_link_goes_on_under_a_labels_new_name(cvat, served, folder):
+    project = served(folder)
+    project.link("cvat", cvat.url, TOKEN, "bounce", ahead=1)
+    project.annotate_video("clip-00.mp4", "bounce", [nextclip.Action(70, 90)])
+    project.sync()
+    project.rename_label("bounce", "hop")
+    cvat.complete(1, tracks=[TRACK])
+    assert project.sync() == [""]
+    assert [annotation.label for annotation in project.annotations()] == ["hop", "hop"]
+    assert list(cvat.tasks) == [1, 2]
+
+
+def test_erasing_a_video_deletes_its_task_even_after_an_outage(cvat, served, folder):
+    project = served(folder)
+    project.link("cvat", cvat.url, TOKEN, "bounce", ahead=2)
+    project.sync()
+    first, second = video_of(cvat, 1), video_of(cvat, 2)
+    cvat.complete(1, tracks=[TRACK])
+    project.sync()
+    project.remove_videos([first], erase=True)
+    assert list(cvat.tasks) == [2, 3]
+    cvat.fault = lambda *_: True
+    assert "still holds tasks" in str(project.remove_videos([second], erase=True))
+    cvat.fault = lambda *_: False
+    assert project.sync() == [""]
+    assert not {first, second} & {video_of(cvat, number) for number in cvat.tasks}
+
+
 def test_a_slow_import_queue_gets_each_clip_once(cvat, served, folder, monkeypatch):
     monkeypatch.setattr("nextclip.connectors.cvat._PATIENCE_SECONDS", 0)
     project, cvat.queue_is_stuck = served(folder), True

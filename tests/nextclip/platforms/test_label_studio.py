@@ -60,6 +60,16 @@ def test_clips_play_when_it_is_served_under_a_sub_path(studio, served, folder):
         assert studio.get(origin + task["data"]["video"]).headers["content-type"] == "video/mp4"
 
 
+def test_erasing_a_video_deletes_its_task_and_its_clip(studio, served, folder):
+    project, (number, url) = served(folder), new_project(studio, TIMELINE)
+    project.link("label-studio", url, TOKEN, ahead=2)
+    project.sync()
+    erased, kept = tasks_in(studio, number)
+    project.remove_videos([erased["data"]["name"]], erase=True)
+    assert [task["id"] for task in tasks_in(studio, number)] == [kept["id"]]
+    assert [studio.get(task["data"]["film"]).is_success for task in (erased, kept)] == [False, True]
+
+
 def test_ten_rounds_by_webhook(studio, served, folder, clips, caplog):
     caplog.set_level(logging.DEBUG)
     project, truth = served(folder, running=True), clips[1]

@@ -14,9 +14,8 @@ from nextclip.store.db.schema.index import clips
 from nextclip.store.db.schema.labels import annotations, leases, tasks, watched
 from nextclip.values.links import Link
 from nextclip.values.requests.platform_links import CreateLinkRequest
+from nextclip.values.tasks import BATCH
 
-BATCH = "exported batch"
-"""Who holds the clips that were exported to be labelled elsewhere."""
 _HOLD_SECONDS = 7 * 86400
 
 State = Literal["waiting", "answered", "skipped", "gone"]
