@@ -1,14 +1,10 @@
-import contextlib
+import tempfile
+from pathlib import Path
 
-from nextclip.store.backups import copy_project
-from nextclip.store.deployment import Deployment
+from nextclip.operations.admin import backups
 
 
 def copy_between(source_settings, target_settings):
-    with (
-        contextlib.closing(Deployment(source_settings)) as source,
-        contextlib.closing(Deployment(target_settings)) as target,
-    ):
-        copy_project(
-            source.open("default", create=False), target.open("default", create=True), lambda _: None
-        )
+    with tempfile.TemporaryDirectory() as scratch:
+        backups.back_up(source_settings, Path(scratch), lambda _: None)
+        backups.restore(target_settings, Path(scratch), lambda _: None)

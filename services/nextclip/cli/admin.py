@@ -1,13 +1,11 @@
-"""The commands for tokens, projects, jobs and back-ups."""
+"""The commands for tokens, projects and jobs."""
 
-import contextlib
-from pathlib import Path
 from typing import Annotated, Literal
 
 import typer
 
-from nextclip.cli.options import JsonOption, ProjectOption, ServerOption, local_settings, reach
-from nextclip.cli.output import counted, note, print_json, print_table, say, working
+from nextclip.cli.options import JsonOption, ProjectOption, ServerOption, reach
+from nextclip.cli.output import counted, note, print_json, print_table, say
 
 tokens = typer.Typer(no_args_is_help=True, help="Make, list and revoke a project's tokens.")
 projects = typer.Typer(no_args_is_help=True, help="Make and list the projects that share a deployment.")
@@ -96,47 +94,4 @@ def retry_jobs(project: ProjectOption = None, server: ServerOption = None) -> No
         say(f"Queued {counted(len(opened.retry_dead_jobs()), 'job')} again.")
 
 
-def backup(
-    folder: Annotated[Path, typer.Argument(help="A new folder. It opens as a project of its own.")],
-    project: ProjectOption = None,
-) -> None:
-    """Copy a project, videos and all, as it stands at one moment. It may be in use meanwhile."""
-    _copy(folder, project, restoring=False)
-
-
-def restore(
-    folder: Annotated[Path, typer.Argument(help="A back-up, or any project's folder.")],
-    project: ProjectOption = None,
-) -> None:
-    """Copy a project's folder into an empty project: to restore it, or to move it to a cluster."""
-    _copy(folder, project, restoring=True)
-
-
-def _copy(folder: Path, project: Path | None, restoring: bool) -> None:
-    from nextclip.store.backups import copy_project
-    from nextclip.store.deployment import Deployment
-    from nextclip.values.settings import DEFAULT_PROJECT
-
-    live = local_settings(project)
-    ends = [(live, live.project_name), (local_settings(folder), DEFAULT_PROJECT)][:: -1 if restoring else 1]
-    with contextlib.ExitStack() as opened, working("Copying") as show:
-        source, target = (
-            opened.enter_context(
-                contextlib.closing(
-                    opened.enter_context(contextlib.closing(Deployment(settings))).open(name, create)
-                )
-            )
-            for (settings, name), create in zip(ends, (False, True), strict=True)
-        )
-        missing = copy_project(source, target, show)
-    for name in missing:
-        note(
-            f"The file of {name} was not found. Its labels were copied; add it again to watch it.",
-            "yellow",
-        )
-    say(f"Copied the project {'from' if restoring else 'to'} {folder}.")
-
-
-COMMANDS = {
-    "Operate": {"tokens": tokens, "projects": projects, "jobs": jobs, "backup": backup, "restore": restore}
-}
+COMMANDS = {"Operate": {"tokens": tokens, "projects": projects, "jobs": jobs}}

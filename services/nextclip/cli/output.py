@@ -1,4 +1,4 @@
-"""Prints results for people and for programs. Users' text is never read as markup."""
+"""Prints results for people and for programs. Users' text is never read as markup or as control codes."""
 
 import contextlib
 import dataclasses
@@ -14,6 +14,8 @@ from rich.table import Table
 from nextclip.values.detections import Detection
 from nextclip.values.labels import Action
 from nextclip.values.progress import OnProgress
+from nextclip.values.text import counted as counted
+from nextclip.values.text import printable, printable_lines
 
 
 def _console(stderr: bool = False) -> Console:
@@ -24,12 +26,12 @@ def _console(stderr: bool = False) -> Console:
 
 
 def say(text: str = "", style: str | None = None) -> None:
-    _console().print(text, style=style, soft_wrap=True)
+    _console().print(printable_lines(text), style=style, soft_wrap=True)
 
 
 def note(text: str, style: str | None = None) -> None:
     """For the person watching, not for the pipe."""
-    _console(stderr=True).print(text, style=style, soft_wrap=True)
+    _console(stderr=True).print(printable_lines(text), style=style, soft_wrap=True)
 
 
 def working(text: str) -> contextlib.AbstractContextManager[OnProgress]:
@@ -49,9 +51,9 @@ def print_json(value: object) -> None:
 def print_table(headings: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
     table = Table(box=rich.box.SIMPLE_HEAD, show_edge=False, pad_edge=False)
     for heading in headings:
-        table.add_column(heading, overflow="fold")
+        table.add_column(printable(heading), overflow="fold")
     for row in rows:
-        table.add_row(*map(str, row))
+        table.add_row(*(printable(str(cell)) for cell in row))
     _console().print(table)
 
 
@@ -59,7 +61,3 @@ def as_span(action: Action | Detection) -> str:
     """In the form that `nextclip annotate` reads."""
     box = "@{:g},{:g},{:g},{:g}".format(*action.box) if action.box else ""
     return f"{action.start_frame}:{action.end_frame}{box}"
-
-
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"

@@ -3,18 +3,17 @@
 import hmac
 import threading
 import time
-from typing import get_args
 
 from nextclip.runtime.machinery import Machinery, Part
 from nextclip.runtime.workspace import Workspace
 from nextclip.store.tables import tokens
+from nextclip.store.tables.tokens import Holder
 from nextclip.values.calls import Role
 from nextclip.values.errors import (
     InvalidArgument,
     LimitExceeded,
     NotFound,
     NotReady,
-    PermissionDenied,
     Unauthenticated,
 )
 from nextclip.values.settings import DEFAULT_PROJECT, Settings
@@ -33,8 +32,9 @@ class Projects:
         self._operator = tokens.fingerprint(settings.operator_token.get_secret_value())
         self._has_operator = bool(settings.operator_token.get_secret_value())
         self.tokens_required = settings.require_tokens or self._has_operator or not settings.on_loopback
+        """Of every project, even one that has none."""
         self._open: dict[str, Workspace] = {}
-        self._roles: dict[str, tuple[float, dict[str, Role]]] = {}
+        self._holders: dict[str, tuple[float, dict[str, Holder]]] = {}
         self._owed: dict[str, float] = {}  # for each token, when its calls so far will have been paid for
         self._lock = threading.Lock()
         try:
@@ -45,7 +45,9 @@ class Projects:
 
     def check_guarded(self) -> None:
         """A server that others can reach must not start unless someone can be told apart from them."""
-        if self.tokens_required and not self._has_operator and not any(map(self._tokens_of, self.every())):
+        if not self.tokens_required or self._has_operator:
+            return
+        if all(holder.revoked for project in self.every() for holder in self._tokens_of(project).values()):
             raise NotReady(
                 f"A server on {self.settings.host} needs tokens, and there are none. Make one with "
                 "`nextclip tokens create admin`, or set NEXTCLIP_OPERATOR_TOKEN."
@@ -68,28 +70,36 @@ class Projects:
 
     def admit(self, name: str, token: str | None, role: Role) -> Workspace:
         """The project, if the token allows `role` in it."""
-        if not self.tokens_required:
-            return self.open(name)
+        self.identify(name, token, role)
+        return self.open(name)
+
+    def identify(self, name: str, token: str | None, role: Role) -> Holder:
+        """Who is calling, if they may act as `role`. Once a project has had a token, everyone needs one."""
+        if not self.tokens_required and not self._has_had_tokens(self.open(name)):
+            return Holder("operator")
         if not token:
             raise Unauthenticated("This server needs a token. Pass one, or set NEXTCLIP_TOKEN.")
         fingerprint = tokens.fingerprint(token)
         is_operator = self._has_operator and hmac.compare_digest(fingerprint, self._operator)
-        held = "operator" if is_operator else self._role_of(fingerprint, name)
-        if held is None:
-            raise Unauthenticated(
-                f"The token is not one of project {name or DEFAULT_PROJECT!r}, or was revoked."
-            )
-        if get_args(Role).index(held) < get_args(Role).index(role):
-            raise PermissionDenied(f"This needs an {role}'s token, and the one given is an {held}'s.")
+        holder = Holder("operator", "operator") if is_operator else self._holder(fingerprint, name)
+        if holder is None:
+            raise Unauthenticated(f"The token is not one of project {name[:60] or DEFAULT_PROJECT!r}.")
+        if holder.revoked:
+            raise Unauthenticated("This token was revoked. Ask an admin of the project for a new one.")
+        holder.check_role(role)
         self._count_call(fingerprint)
-        return self.open(name)
+        return holder
 
     def close(self) -> None:
         for workspace in self._open.values():
             workspace.close()
         self.machinery.close()
 
-    def _role_of(self, fingerprint: str, name: str) -> Role | None:
+    def _has_had_tokens(self, workspace: Workspace) -> bool:
+        """The first token closes the project at once, whichever process made it."""
+        return bool(self._holders.get(workspace.folder.name, (0, {}))[1] or self._tokens_of(workspace, 0))
+
+    def _holder(self, fingerprint: str, name: str) -> Holder | None:
         try:
             workspace = self.open(name)
         except (NotFound, InvalidArgument):
@@ -99,14 +109,14 @@ class Projects:
         time.sleep(_RECHECK_SECONDS)
         return self._tokens_of(workspace, _RECHECK_SECONDS).get(fingerprint)
 
-    def _tokens_of(self, workspace: Workspace, oldest: float = _TOKENS_SECONDS) -> dict[str, Role]:
+    def _tokens_of(self, workspace: Workspace, oldest: float = _TOKENS_SECONDS) -> dict[str, Holder]:
         now = time.monotonic()
-        read_at, roles = self._roles.get(workspace.folder.name, (-oldest, {}))
+        read_at, holders = self._holders.get(workspace.folder.name, (-oldest, {}))
         if now - read_at >= oldest:
             with workspace.database.read() as db:
-                roles = tokens.roles(db)
-            self._roles[workspace.folder.name] = (now, roles)
-        return roles
+                holders = tokens.holders(db)
+            self._holders[workspace.folder.name] = (now, holders)
+        return holders
 
     def _count_call(self, fingerprint: str) -> None:
         rate, now = self.settings.calls_per_second, time.monotonic()

@@ -7,7 +7,7 @@ from sqlalchemy import Connection
 from nextclip.store.project_folder import ProjectFolder
 from nextclip.store.tables import rankings, sources, versions, videos
 from nextclip.store.tables.sources import Source
-from nextclip.values.videos import counted
+from nextclip.values.text import counted
 
 
 def survey(folder: ProjectFolder) -> None:

@@ -14,6 +14,10 @@ _NOT_TEXT = re.compile("[\0\ud800-\udfff]")
 _UNPRINTABLE = re.compile("[\0-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]")
 
 
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
 def printable(text: str) -> str:
     r"""With escapes such as `\x1b` in place of control characters, for one line of a terminal or for XML."""
     return _UNPRINTABLE.sub(lambda found: ascii(found[0])[1:-1], text)

@@ -3,6 +3,8 @@
 from dataclasses import dataclass
 from typing import Literal
 
+from nextclip.values.text import counted
+
 VideoState = Literal["ready", "indexing", "missing", "replaced", "removed"]
 """A missing video's file is gone or has changed. A replaced one's was added again with other content."""
 
@@ -29,10 +31,6 @@ class Video:
 class SkippedFile:
     path: str
     reason: str
-
-
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"
 
 
 def answers_and_tracks(answers: int, tracks: int) -> str:

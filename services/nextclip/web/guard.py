@@ -13,7 +13,8 @@ from nextclip.values.errors import LimitExceeded, PermissionDenied
 from nextclip.values.limits import LARGEST_MESSAGE
 from nextclip.web.failures import to_response
 
-_OWN_PASSWORD = "/label-studio/"  # often called from a container, by a name that only it knows
+# No site can own these. Label Studio in a container calls its host by the last two.
+_THIS_MACHINE = {"localhost", "host.docker.internal", "host.containers.internal"}
 _HEADERS = {
     "Content-Security-Policy": "default-src 'self'; img-src 'self' blob:; media-src 'self' blob:; "
     "base-uri 'none'; form-action 'none'; frame-ancestors 'none'",
@@ -57,7 +58,7 @@ class Guard:
     def _refusal(self, scope: Scope) -> str | None:
         headers = Headers(scope=scope)
         host = headers.get("host", "").lower()
-        if not (self._answers_to(host) or scope["path"].startswith(_OWN_PASSWORD)):
+        if not self._answers_to(host):
             return f"This server does not answer to the name {host!r}. Add it to the setting allowed_hosts."
         origin = headers.get("origin")
         if origin is not None and origin.lower().partition("://")[2] not in {host, *self._allowed}:
@@ -73,10 +74,10 @@ class Guard:
             return True
         try:
             name = urlsplit(f"//{host}").hostname or ""
-            if self._allowed.isdisjoint({name, host}) and name not in (
-                "localhost",
+            if self._allowed.isdisjoint({name, host}) and name not in {
+                *_THIS_MACHINE,
                 self._projects.settings.host,
-            ):
+            }:
                 ipaddress.ip_address(name)
         except ValueError:
             return False

@@ -60,6 +60,10 @@ class Database(abc.ABC):
         """None if there is no schema yet."""
 
     @abc.abstractmethod
+    def purge(self) -> None:
+        """Rewrites the files, so that they hold nothing of the rows that were deleted."""
+
+    @abc.abstractmethod
     def lock(self, purpose: str) -> Lock: ...
 
     @abc.abstractmethod
@@ -75,13 +79,15 @@ class Database(abc.ABC):
         finally:
             lock.release()
 
-    def migrate(self) -> None:
+    def migrate(self) -> bool:
+        """Returns whether the schema was made or changed."""
         revision = self.revision()
         if revision is not None and revision not in revisions():
             raise NotReady("This project was written by a newer nextclip. Upgrade nextclip to open it.")
         if revision != revisions()[-1]:
             with self.migrating() as connection:
                 upgrade(connection)
+        return revision != revisions()[-1]
 
 
 @contextlib.contextmanager

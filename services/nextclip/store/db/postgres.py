@@ -2,6 +2,7 @@
 
 import contextlib
 import threading
+import time
 import zlib
 from collections.abc import Iterator
 
@@ -20,6 +21,11 @@ SILENCE_SECONDS = 15
 _BEGIN_WRITE = text(
     "SELECT set_config('idle_in_transaction_session_timeout', '60s', true), pg_advisory_xact_lock(:key)"
 )
+_OLDER_READERS = text(
+    "SELECT count(*) FROM pg_stat_activity WHERE datname = current_database() "
+    "AND age(backend_xmin) > age(CAST(:newest AS xid)) AND pid <> pg_backend_pid()"
+)
+_READERS_SECONDS = 60
 
 
 class PostgresServer:
@@ -88,6 +94,17 @@ class Postgres(Database):
             return connection.exec_driver_sql(
                 f"SELECT version_num FROM {self._quoted}.alembic_version"
             ).scalar()
+
+    def purge(self) -> None:
+        """The server's write-ahead log and its archives are beyond a client's reach."""
+        with database_errors(_NAME), self._server.sessions.connect() as connection:
+            # A rewrite keeps the rows that an older transaction could still see.
+            newest = connection.scalar(text("SELECT pg_current_xact_id()::xid::text"))
+            deadline = time.monotonic() + _READERS_SECONDS
+            while connection.scalar(_OLDER_READERS, {"newest": newest}) and time.monotonic() < deadline:
+                time.sleep(0.05)
+            for table in sqlalchemy.inspect(connection).get_table_names(self._schema):
+                connection.exec_driver_sql(f'VACUUM (FULL, ANALYZE) {self._quoted}."{table}"')
 
     def lock(self, purpose: str) -> Lock:
         return _SessionLock(self._server.sessions, self._key(purpose))

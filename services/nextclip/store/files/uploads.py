@@ -14,6 +14,7 @@ from nextclip.store.files.storage import Storage, StoredFile
 from nextclip.values.errors import LimitExceeded
 from nextclip.values.limits import LARGEST_UPLOAD
 
+_CONTENT_ID = re.compile("[0-9a-f]{64}")
 _UNCLAIMED_SECONDS = 24 * 3600
 _COPIES_BYTES = 8 * 2**30  # of local copies of videos on S3, beyond those in use
 _IN_USE_SECONDS = 600
@@ -43,7 +44,7 @@ class Uploads:
 
     def details(self, content_id: str) -> StoredFile | None:
         """None if it has not been uploaded."""
-        return self.storage.details(_name(content_id)) if re.fullmatch("[0-9a-f]{64}", content_id) else None
+        return self.storage.details(_name(content_id)) if _CONTENT_ID.fullmatch(content_id) else None
 
     def find(self, content_id: str) -> Path | None:
         """The upload as a file on this machine, which from S3 is a copy among the temporary files."""
@@ -51,7 +52,7 @@ class Uploads:
             return None
         if path := self.storage.local_path(_name(content_id)):
             return path
-        copies = Path(tempfile.gettempdir(), f"nextclip-videos-{os.getuid()}")
+        copies = _copies()
         copies.mkdir(mode=0o700, exist_ok=True)
         if not (copies / content_id).exists():
             _make_room(copies)
@@ -63,16 +64,27 @@ class Uploads:
 
     def sweep(self, added: Collection[str]) -> None:
         """Delete the uploads that nobody added within a day, and what killed processes left half written."""
-        for file in [*self.storage.files("videos"), *self.storage.files(".scratch")]:
-            if (
-                file.name.removeprefix("videos/") not in added
-                and file.modified_ns / 1e9 < time.time() - _UNCLAIMED_SECONDS
-            ):
+        unclaimed = [file for content_id, file in self.every().items() if content_id not in added]
+        for file in [*unclaimed, *self.storage.files(".scratch")]:
+            if file.modified_ns / 1e9 < time.time() - _UNCLAIMED_SECONDS:
                 self.storage.delete(file.name)
+
+    def every(self) -> dict[str, StoredFile]:
+        """By content id. Where the project's folder is also its user's, `videos` may hold other files."""
+        files = {file.name.removeprefix("videos/"): file for file in self.storage.files("videos")}
+        return {name: file for name, file in files.items() if _CONTENT_ID.fullmatch(name)}
+
+    def delete(self, content_id: str) -> None:
+        self.storage.delete(_name(content_id))
+        (_copies() / content_id).unlink(missing_ok=True)
 
 
 def _name(content_id: str) -> str:
     return f"videos/{content_id}"
+
+
+def _copies() -> Path:
+    return Path(tempfile.gettempdir(), f"nextclip-videos-{os.getuid()}")
 
 
 def _make_room(copies: Path) -> None:

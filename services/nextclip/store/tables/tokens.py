@@ -4,13 +4,29 @@ import hashlib
 import secrets
 import time
 from datetime import UTC, datetime
+from typing import NamedTuple, get_args
 
-from sqlalchemy import Connection, delete, insert, select
+from sqlalchemy import Connection, insert, select, update
 
 from nextclip.store.db.schema.access import tokens
 from nextclip.values.calls import Role
-from nextclip.values.errors import NotFound
+from nextclip.values.errors import NotFound, PermissionDenied
 from nextclip.values.requests.access import NewToken, Token
+
+_ALL = select(tokens)
+
+
+class Holder(NamedTuple):
+    """Whoever presents a token."""
+
+    role: Role
+    token_id: str = ""
+    name: str = ""
+    revoked: bool = False
+
+    def check_role(self, role: Role) -> None:
+        if get_args(Role).index(self.role) < get_args(Role).index(role):
+            raise PermissionDenied(f"This needs an {role}'s token, and the one given is an {self.role}'s.")
 
 
 def fingerprint(secret: str) -> str:
@@ -27,16 +43,18 @@ def create(db: Connection, role: str, name: str) -> NewToken:
     return NewToken(token_id, secret)
 
 
-def roles(db: Connection) -> dict[str, Role]:
+def holders(db: Connection) -> dict[str, Holder]:
     """By fingerprint."""
-    return {row.hash: row.role for row in db.execute(select(tokens.c.hash, tokens.c.role))}
+    return {row.hash: Holder(row.role, row.id, row.name, row.revoked) for row in db.execute(_ALL)}
 
 
 def every(db: Connection) -> list[Token]:
-    rows = db.execute(select(tokens).order_by(tokens.c.create_time))
+    rows = db.execute(_ALL.where(~tokens.c.revoked).order_by(tokens.c.create_time))
     return [Token(row.id, row.name, row.role, datetime.fromtimestamp(row.create_time, UTC)) for row in rows]
 
 
 def revoke(db: Connection, token_id: str) -> None:
-    if not db.execute(delete(tokens).where(tokens.c.id == token_id)).rowcount:
+    """Its row stays, so that its holder learns why it is refused, and the project stays closed."""
+    live = (tokens.c.id == token_id) & ~tokens.c.revoked
+    if not db.execute(update(tokens).where(live).values(revoked=True)).rowcount:
         raise NotFound(f"There is no token with the id {token_id!r}. `nextclip tokens list` shows the ids.")

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from typing import Literal, NamedTuple
 
-from sqlalchemy import Connection, Table, bindparam, func, insert, select, update
+from sqlalchemy import Connection, Table, bindparam, func, insert, select, true, update
 
 from nextclip.store.db.schema.index import clips
 from nextclip.store.db.schema.labels import annotations
@@ -112,13 +112,12 @@ def of_clips(db: Connection, clip_ids: Sequence[int]) -> set[str]:
     return set(db.scalars(select(clips.c.video_id).where(clips.c.id.in_(clip_ids))))
 
 
-def label_counts(db: Connection, video_ids: Sequence[str]) -> tuple[Counter[str], Counter[str]]:
+def label_counts(db: Connection, among: Sequence[str] | None = None) -> tuple[Counter[str], Counter[str]]:
     """By video, its answers and its tracks that are not withdrawn."""
 
     def count(table: Table) -> Counter[str]:
-        live = select(table.c.video_id, func.count()).where(
-            table.c.video_id.in_(video_ids), ~table.c.withdrawn
-        )
+        wanted = true() if among is None else table.c.video_id.in_(among)
+        live = select(table.c.video_id, func.count()).where(wanted, ~table.c.withdrawn)
         return Counter(dict(db.execute(live.group_by(table.c.video_id)).all()))
 
     return count(annotations), count(tracks)
