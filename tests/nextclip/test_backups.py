@@ -164,8 +164,11 @@ def test_no_token_is_revived_and_the_restored_project_is_not_left_open(live, tmp
     for folder in ("backup", "new"):
         with grpc_server(tmp_path / folder) as server:
             for secret in (token.secret, None):
-                with nextclip.connect(server.address, token=secret) as client:
-                    pytest.raises(nextclip.Unauthenticated, client.status)
+                with (
+                    nextclip.connect(server.address, token=secret) as client,
+                    pytest.raises(nextclip.Unauthenticated),
+                ):
+                    client.status()
     with nextclip.open(tmp_path / "new") as project:
         assert [known.id for known in project.tokens()] == [made_for_it.id]
 

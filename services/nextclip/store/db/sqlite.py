@@ -11,7 +11,7 @@ from sqlalchemy import Connection
 
 from nextclip.store.db.database import Database, Lock, Transaction, database_errors
 from nextclip.store.db.file_guard import BUSY_SECONDS, FileGuard
-from nextclip.values.errors import NotReady, Unavailable
+from nextclip.values.errors import NextclipError, NotReady, Unavailable
 
 
 class Sqlite(Database):
@@ -86,9 +86,16 @@ class Sqlite(Database):
     def close(self) -> None:
         guard, self._guard = self._guard, None
         if guard:
-            guard.leave(self, self._engine.dispose)
+            guard.leave(self, self._disconnect)
         else:
             self._engine.dispose()
+
+    def _disconnect(self) -> None:
+        """SQLite folds the log into the database as a connection closes, so there must be one."""
+        with contextlib.suppress(NextclipError):
+            if self._path.exists():
+                self.revision()
+        self._engine.dispose()
 
     def _writing(self) -> contextlib.AbstractContextManager[None]:
         return self._guard.writing() if self._guard else contextlib.nullcontext()
