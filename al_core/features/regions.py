@@ -28,7 +28,8 @@ _CHANGE_PIXELS, _FLOW_PIXELS, _CELLS = 320 * 240, 160 * 120, 80 * 60
 _NOISE, _MOST_NOISE, _CAP = 6, 14, 20  # grey levels of change that count as none, and as all
 _FEWEST_CHANGED = 4  # pixels
 _GAP = 3  # pictures between a pair: 0.2 s, a whole number of frames at 5, 10, 15, 25 and 30 a second
-_PAN = 0.25  # pixels of flow: the camera moves if most of the picture moves this much
+_PAN = 0.3  # pixels of flow that count as none
+_FOLLOWING = 0.2  # of the picture
 _CONTEXT = 1.6  # a mover's view is this much larger than itself
 _SMALLEST_VIEW = 24  # pixels
 
@@ -71,7 +72,7 @@ def describe_regions(frames: Sequence[Frame]) -> dict[str, NDArray[np.float32]]:
     boxes = np.zeros((steps, SLOTS, 4), np.float32)
     described = np.zeros((steps, SLOTS, sum(REGION_CHANNELS)), np.float32)
     changes = np.zeros((steps, SLOTS, SAMPLES_PER_STEP), np.float32)
-    grid = _size(width, height, _CELLS)
+    grid = _size(*size, _CELLS)
     still = np.zeros(grid[::-1], np.float32)
     energies = np.sqrt([motion.energy if motion else still for motion in motions])
     lasting = gaussian_filter1d(energies, 1.0, axis=0, mode="nearest")
@@ -125,11 +126,9 @@ def _motion(pictures: Sequence[Bytes], flow: cv2.DISOpticalFlow) -> _Motion | No
     pair = [cv2.resize(picture, size, interpolation=cv2.INTER_LINEAR) for picture in (before, after)]
     field = np.asarray(flow.calc(pair[0], pair[1], None), np.float32)  # type: ignore[call-overload]
     camera = None
-    if np.median(np.abs(field[::6, ::6]).max(axis=2)) > _PAN:
-        moved = camera_motion(field, 10, 0.7)
+    if (moved := _camera(field)) is not None:
         camera = (moved - np.eye(2, 3)) * [*size, 1] / np.array(size)[:, None]
-        points = np.dstack(np.meshgrid(np.arange(size[0]), np.arange(size[1]))).astype(np.float32)
-        field -= cv2.transform(points, moved - np.eye(2, 3))
+        field -= cv2.transform(_points(*size), moved - np.eye(2, 3))
         moved[:, 2] *= width / size[0]
         flags, border = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP, cv2.BORDER_TRANSPARENT
         steadied = cv2.warpAffine(after, moved, (width, height), before.copy(), flags, border)
@@ -139,6 +138,23 @@ def _motion(pictures: Sequence[Bytes], flow: cv2.DISOpticalFlow) -> _Motion | No
     energy = np.asarray(cv2.resize(capped, grid, interpolation=cv2.INTER_AREA), np.float32) / _CAP
     speeds = cv2.resize(cv2.magnitude(*cv2.split(field)), grid, interpolation=cv2.INTER_LINEAR)
     return _Motion(capped, energy, energy * np.clip(1.4 * speeds, 0.3, 10), camera)
+
+
+@cache
+def _points(width: int, height: int) -> Floats:
+    return np.dstack(np.meshgrid(np.arange(width), np.arange(height))).astype(np.float32)
+
+
+def _camera(field: NDArray[np.float32]) -> Floats | None:
+    """The camera's motion, if it explains far more of the flow than standing still would."""
+    sample = field[::6, ::6]
+    standing = (np.abs(sample).max(axis=2) < _PAN).mean()
+    if standing > 0.5:
+        return None
+    moved = camera_motion(field, 10, 0.7)
+    expected = cv2.transform(_points(*field.shape[1::-1])[::6, ::6], moved - np.eye(2, 3))
+    following = (np.abs(sample - expected).max(axis=2) < _PAN + 0.15 * np.abs(expected).max(axis=2)).mean()
+    return moved if following > standing + _FOLLOWING else None
 
 
 def _describe(
