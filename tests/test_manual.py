@@ -17,9 +17,28 @@ from tests.support.manual import PAGES, ROOT, run_page, script_of
 from tests.support.moving_square import write_track_set
 from tests.support.processes import program
 
-# Naming a page anywhere in this file counts as testing it; these are run by other files.
-ELSEWHERE = {"docs/operations.md": "cluster/test_helm.py"}
 NAMES = ["a.mp4", "b.mp4", "c.mp4"]
+
+CHECKED = {"docs/operations.md"}  # by cluster/test_helm.py
+"""The pages that have a test of their own."""
+
+
+def checks(*pages):
+    """The test gets `run`, which runs the page's code, and fails unless it calls that."""
+    CHECKED.update(pages)
+    return pytest.mark.parametrize("run", pages, indirect=True)
+
+
+@pytest.fixture
+def run(request):
+    ran = []
+
+    def run(folder, **options):
+        ran.append(folder)
+        return run_page(request.param, folder, **options)
+
+    yield run
+    assert ran, f"{request.param} was not run"
 
 
 @pytest.fixture
@@ -39,6 +58,11 @@ def desk(clips, tmp_path):
     return tmp_path
 
 
+@pytest.fixture(scope="module")
+def grpc_tools():
+    return [program(name) for name in ("buf", "grpcurl", "protoc-gen-es")]
+
+
 @pytest.fixture
 def labelled(desk, folder):
     """With those videos in the default project, and one example."""
@@ -48,32 +72,36 @@ def labelled(desk, folder):
     return desk
 
 
-def test_readme(desk):
-    assert "Box frame" in run_page("README.md", desk)
+@checks("README.md")
+def test_readme(run, desk):
+    assert "Box frame" in run(desk)
     with nextclip.open(desk / "nextclip-project") as project:
         assert [list(track.key_frames()) for track in project.tracks("player")] == [[40, 80]]
         assert [[a.track for a in stretch.actions] for stretch in project.watched()] == [[1], []]
     assert (desk / "tracks.zip").stat().st_size and "a.mp4,dunk,40,88" in (desk / "labels.csv").read_text()
 
 
-def test_guide(desk):
+@checks("docs/guide.md")
+def test_guide(run, desk):
     names = sorted(path.name for path in (desk / "videos").iterdir())
     vectors = np.random.default_rng(0).random((len(names), 8)).tolist()
     pq.write_table(pa.table({"video": names, "embedding": vectors}), desk / "vectors.parquet")
     shutil.copy(desk / "labels.csv", desk / "truth.csv")
-    said = run_page("docs/guide.md", desk, places={" SET ": " . "})
+    said = run(desk, places={" SET ": " . "})
     assert "Withdrew annotation 2" in said and "Stored the embeddings of 12 videos" in said
     assert (desk / "drawn/new.detections.mp4").exists()
     assert list(desk.glob("nextclip-simulation/*/curves.png"))
 
 
-def test_formats(labelled):
-    said = run_page("docs/formats.md", labelled, places={",0,300": ",0,100"})
+@checks("docs/formats.md")
+def test_formats(run, labelled):
+    said = run(labelled, places={",0,300": ",0,100"})
     assert "Dry run: would store 3 new" in said
     assert len((labelled / "labels.csv").read_text().splitlines()) == 5
 
 
-def test_platforms(labelled, studio):
+@checks("docs/platforms.md")
+def test_platforms(run, labelled, studio):
     with nextclip.open(labelled / "nextclip-project") as project:
         project.export(labelled / "finished-task.zip", "cvat")
     with cvat_stand_in.cvat_stand_in() as cvat:
@@ -82,13 +110,13 @@ def test_platforms(labelled, studio):
             "http://localhost:8090": f"{cvat.url} -l bounce --ahead 1 --token {cvat_stand_in.TOKEN}",
             "--next 8": "--next 2",
         }
-        said = run_page("docs/platforms.md", labelled, places=places)
+        said = run(labelled, places=places)
         assert len(cvat.tasks) == 1
     assert said.count("Label at http://127.0.0.1") == 2 and (labelled / "batch.zip").exists()
 
 
-def test_grpc(labelled):
-    program("grpcurl")
+@checks("docs/grpc.md")
+def test_grpc(grpc_tools, run, labelled):
     for folder in ("examples", "protos"):
         shutil.copytree(ROOT / folder, labelled / folder, ignore=shutil.ignore_patterns("node_modules"))
     shutil.copy(ROOT / "buf.yaml", labelled)
@@ -97,7 +125,7 @@ def test_grpc(labelled):
     )
     (labelled / "examples/node/node_modules").symlink_to(packages)
 
-    said = run_page("docs/grpc.md", labelled, before="nextclip serve")
+    said = run(labelled, before="nextclip serve")
 
     assert '"status": "SERVING"' in said and '"detections"' in said
     rows = (labelled / "labels.csv").read_text().splitlines()
@@ -112,32 +140,27 @@ def test_grpc(labelled):
         assert (answers, project.status().leased_clips) == ([[], [(40, 76, None)], [(50, 86, None)]], 0)
 
 
-def test_tracking(tmp_path):
+@checks("docs/tracking.md")
+def test_tracking(run, tmp_path):
     write_track_set(tmp_path / "SET")
-    assert "clicks needed" in run_page("docs/tracking.md", tmp_path)
+    assert "clicks needed" in run(tmp_path)
     assert (tmp_path / "curves.png").exists()
 
 
-def test_extending_and_that_the_generated_messages_are_current(tmp_path):
-    program("buf")
+@checks("docs/extending.md")
+def test_extending_and_that_the_generated_messages_are_current(grpc_tools, run, tmp_path):
     messages = "services/nextclip/v1"
     for folder in ("protos", messages):
         shutil.copytree(ROOT / folder, tmp_path / folder)
     shutil.copy(ROOT / "buf.yaml", tmp_path)
-    run_page("docs/extending.md", tmp_path)
+    run(tmp_path)
     for file in (ROOT / messages).glob("*_pb2.py*"):
         assert file.read_text() == (tmp_path / messages / file.name).read_text()
 
 
-@pytest.mark.parametrize("page", ["docs/accuracy.md", "docs/performance.md"])
-def test_the_benchmarks_that_a_page_names_can_be_loaded(page, tmp_path):
-    assert "benchmark " in script_of(page)
-    run_page(page, tmp_path)
-
-
-def test_no_page_with_code_is_left_out():
-    tested = set(re.findall(r'"((?:docs/)?\w+\.md)"', Path(__file__).read_text()))
-    assert {page for page in PAGES if script_of(page)} == tested
+@pytest.mark.parametrize("page", [page for page in PAGES if script_of(page) and page not in CHECKED])
+def test_the_code_of_every_other_page_runs_to_its_end(page, labelled):
+    run_page(page, labelled)
 
 
 @pytest.mark.parametrize("page", PAGES)
