@@ -85,6 +85,8 @@ class Handlers:
         def answer(message: Message, context: grpc.ServicerContext) -> Message:
             with _serving(context, name, message):
                 workspace, request = self._admit(message, context, kind.role), from_message(message, kind)
+                if request.least_role() != kind.role:
+                    self._admit(message, context, request.least_role())
                 if not self._ready.is_set():
                     with contextlib.suppress(NotFound, NotReady):
                         return to_message(perform(workspace, request), response)

@@ -38,6 +38,10 @@ class Request(Generic[Response]):
         """Fronts go through `operations.dispatch.perform`, which loads the handler first."""
         return cast(Response, _HANDLERS[type(self)](workspace, self))
 
+    def least_role(self) -> Role:
+        """A subclass may ask for more than `role`, by what it holds."""
+        return self.role
+
 
 def every_request() -> dict[str, type[Request[Any]]]:
     """By class name."""

@@ -48,7 +48,10 @@ def call(http: Request, method: str, fields: Annotated[dict[str, Any], Body()]) 
     if method not in _requests():
         raise NotFound(f"There is no method {method!r}.{did_you_mean(method, _requests())}")
     workspace = admit(http, _requests()[method].role)
-    answer = perform(workspace, _read(method, fields))
+    request = _read(method, fields)
+    if request.least_role() != request.role:
+        admit(http, request.least_role())
+    answer = perform(workspace, request)
     content = pydantic_core.to_json(
         answer, bytes_mode="base64", inf_nan_mode="null", fallback=lambda numbers: numbers.tolist()
     )
