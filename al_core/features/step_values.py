@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from al_core.arrays import Floats
+from al_core.arrays import Floats, Ints
 
 STEP_TICKS = 8
 
@@ -64,7 +64,16 @@ class Steps:
 
     @staticmethod
     def joined(parts: Sequence["Steps"]) -> "Steps":
-        return Steps(
-            np.concatenate([part.extents for part in parts]),
-            {name: np.concatenate([part.streams[name] for part in parts]) for name in parts[0].streams},
-        )
+        """End to end. Where one lacks a stream that another has, its rows are zero."""
+        samples = {name: values for part in parts for name, values in part.streams.items()}
+
+        def rows(part: "Steps", name: str) -> Floats:
+            if name in part.streams:
+                return part.streams[name]
+            return np.zeros((len(part), *samples[name].shape[1:]), samples[name].dtype)
+
+        streams = {name: np.concatenate([rows(part, name) for part in parts]) for name in samples}
+        return Steps(np.concatenate([part.extents for part in parts]), streams)
+
+    def take(self, rows: Ints) -> "Steps":
+        return Steps(self.extents[rows], {name: values[rows] for name, values in self.streams.items()})

@@ -1,37 +1,37 @@
-"""The learned detector's view of a video: one vector per stream for every step of 8 ticks."""
+"""The learned detector's view of a stretch of video: one vector per stream for every step of 8 ticks."""
 
-from collections.abc import Callable, Sequence
-from concurrent.futures import Executor
-from dataclasses import dataclass
+import itertools
+from collections.abc import Sequence
 
 import cv2
 import numpy as np
-from numpy.typing import NDArray
 
+from al_core.arrays import Floats
 from al_core.features.dense_motion import describe_motion
+from al_core.features.embedder import Embedder, Pictures
 from al_core.features.focus import SAMPLES_PER_STEP, Frame, crops, locate_motion
+from al_core.features.region_appearance import describe_region_appearance
+from al_core.features.regions import describe_regions
 from al_core.features.step_values import APPEARANCE, MOTION, PLACES, Steps
 
 _BLOCK = 24 * SAMPLES_PER_STEP
+_ROUGH_STRIDE = 8  # steps for each picture that the model sees
 
-
-@dataclass(frozen=True)
-class Embedder:
-    """A pretrained model that takes pictures (count, side, side, 3) to vectors (count, width)."""
-
-    embed: Callable[[NDArray[np.uint8]], NDArray[np.float32]]
-    side: int
+Crop = tuple[slice, slice]
 
 
 class StepExtractor:
-    """Takes a video's frames at 15 a second, and holds only a few seconds of them at a time."""
+    """Takes pictures at 15 a second, and holds only a few seconds of them at a time.
 
-    def __init__(self, embedder: Embedder | None, keep: Callable[[Steps], object]) -> None:
-        self._embedder, self._keep = embedder, keep
+    A `rough` one is several times as fast. It leaves regions out, and shows the model few pictures.
+    """
+
+    def __init__(self, embedder: Embedder | None, rough: bool) -> None:
+        self._embedder, self._rough = embedder, rough
         self._frames: list[Frame] = []
-        self._waiting: Callable[[], Steps] | None = None
-        self.spare_core: Executor | None = None
-        """If set, a block is embedded there while the next one is read."""
+        self._blocks: list[Steps] = []
+        self._glimpsed_steps: list[int] = []
+        self._glimpses: list[Pictures] = []
 
     def add(self, frame: Frame) -> None:
         self._frames.append(frame)
@@ -39,39 +39,61 @@ class StepExtractor:
         if len(self._frames) > _BLOCK * 3 // 2:
             self._describe(_BLOCK)
 
-    def finish(self) -> None:
-        self._describe(len(self._frames))
-        self._hand_over()
-
-    def _hand_over(self) -> None:
-        if self._waiting:
-            self._keep(self._waiting())
+    def finish(self, following: Frame | None = None) -> Steps:
+        """The picture `following` the stretch, if there is one, completes the last step's flow."""
+        count = len(self._frames)
+        if following is not None:
+            self._frames.append(following)
+        self._describe(count)
+        steps = Steps.joined(self._blocks)
+        if not (self._embedder and self._rough):
+            return steps
+        vectors = self._embedder.embed(np.concatenate(self._glimpses))
+        appearance = _interpolated(vectors, self._glimpsed_steps, len(steps)).astype(np.float16)
+        return Steps(steps.extents, {**steps.streams, APPEARANCE: appearance})
 
     def _describe(self, count: int) -> None:
-        frames = self._frames
+        frames = self._frames[: count + 1]
         extents, places = locate_motion(frames[:count])
         views = crops(extents, *frames[0].shape[:2])
-        appearance = self._appearance(frames[:count], views)
-        streams = {MOTION: describe_motion(frames, views), PLACES: places}
-        del frames[:count]
-        self._hand_over()
-        self._waiting = lambda: Steps(
-            extents, {name: values.astype(np.float16) for name, values in (streams | appearance()).items()}
-        )
+        streams: dict[str, Floats] = {MOTION: describe_motion(frames, views), PLACES: places}
+        if not self._rough:
+            streams |= describe_regions(frames[:count])
+        if self._embedder and self._rough:
+            shown = _spread(len(views))
+            self._glimpsed_steps += [sum(map(len, self._blocks)) + step for step in shown]
+            self._glimpses.append(_pictures(frames[:count], views, shown, self._embedder))
+        elif self._embedder:
+            pictures = _pictures(frames[:count], views, range(len(views)), self._embedder)
+            streams[APPEARANCE] = self._embedder.embed(pictures)
+            known = {**streams, "extents": extents}
+            streams |= describe_region_appearance(
+                frames[:count], known, self._embedder.embed_apart, self._embedder.side
+            )
+        del self._frames[:count]
+        halved = {name: values.astype(np.float16) for name, values in streams.items()}
+        self._blocks.append(Steps(extents, halved))
 
-    def _appearance(
-        self, frames: Sequence[Frame], views: Sequence[tuple[slice, slice]]
-    ) -> Callable[[], dict[str, NDArray[np.float32]]]:
-        if self._embedder is None:
-            return dict
-        embed, side = self._embedder.embed, self._embedder.side
-        pictures = np.empty((len(views), side, side, 3), np.uint8)
-        for step, view in enumerate(views):
-            picture = frames[min(step * SAMPLES_PER_STEP + SAMPLES_PER_STEP // 2, len(frames) - 1)][view]
-            method = cv2.INTER_AREA if picture.shape[1] > 2 * side else cv2.INTER_LINEAR
-            pictures[step] = cv2.resize(picture, (side, side), interpolation=method)
 
-        def stream() -> dict[str, NDArray[np.float32]]:
-            return {APPEARANCE: embed(pictures)}
+def _spread(steps: int) -> list[int]:
+    count = max(round(steps / _ROUGH_STRIDE), 1)
+    return [int((index + 0.5) * steps / count) for index in range(count)]
 
-        return self.spare_core.submit(stream).result if self.spare_core else stream
+
+def _pictures(
+    frames: Sequence[Frame], views: Sequence[Crop], steps: Sequence[int], embedder: Embedder
+) -> Pictures:
+    side, samples = embedder.side, embedder.samples
+    places = [int((sample + 0.5) * SAMPLES_PER_STEP / samples) for sample in range(samples)]
+    pictures = np.empty((len(steps) * samples, side, side, 3), np.uint8)
+    for row, (step, place) in enumerate(itertools.product(steps, places)):
+        picture = frames[min(step * SAMPLES_PER_STEP + place, len(frames) - 1)][views[step]]
+        method = cv2.INTER_AREA if picture.shape[1] > 2 * side else cv2.INTER_LINEAR
+        pictures[row] = cv2.resize(picture, (side, side), interpolation=method)
+    return pictures
+
+
+def _interpolated(vectors: Floats, at: Sequence[int], steps: int) -> Floats:
+    places = np.interp(np.arange(steps), at, np.arange(len(at)))
+    before, after, share = np.floor(places).astype(int), np.ceil(places).astype(int), places % 1
+    return np.asarray(vectors[before] + share[:, None] * (vectors[after] - vectors[before]))

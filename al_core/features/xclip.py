@@ -9,6 +9,8 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
+from al_core.features.embedder import Pictures, Vectors
+
 # Importing OpenVINO reports to Intel's analytics unless this package is missing; then it uses a stub.
 sys.modules["openvino_telemetry"] = None  # type: ignore[assignment]
 import openvino as ov  # noqa: E402
@@ -19,7 +21,7 @@ Weights = Callable[[str], NDArray[Any]]
 Node = Any
 
 SIDE = 192
-"""Pixels a side of the pictures that are embedded."""
+"""Pixels a side of the pictures that are embedded, or as many whole patches as fit."""
 _WINDOW = 8  # frames that exchange messages, as in the model's training
 _HEAD = 64
 _MEAN = np.array([123.675, 116.28, 103.53], np.float32)
@@ -60,7 +62,7 @@ class _Layers:
         scaled = op.multiply(unit, _floats(self._weights(f"{name}.weight")))
         return op.add(scaled, _floats(self._weights(f"{name}.bias")))
 
-    def attention(self, queries: Node, x: Node, name: str, causal: bool = False) -> Node:
+    def attention(self, queries: Node, x: Node, name: str, mask: Node = None, causal: bool = False) -> Node:
         width = len(self._weights(f"{name}.q_proj.bias"))
 
         def heads(source: Node, part: str) -> Node:
@@ -70,7 +72,7 @@ class _Layers:
             return op.transpose(split, _ints(0, 2, 1, 3))
 
         mixed = op.scaled_dot_product_attention(
-            heads(queries, "q_proj"), heads(x, "k_proj"), heads(x, "v_proj"), causal=causal
+            heads(queries, "q_proj"), heads(x, "k_proj"), heads(x, "v_proj"), mask, causal=causal
         )
         joined = op.reshape(op.transpose(mixed, _ints(0, 2, 1, 3)), _ints(0, 0, width), True)
         return self.linear(joined, f"{name}.out_proj")
@@ -81,7 +83,7 @@ class _Layers:
         return op.add(x, self.linear(quick_gelu, f"{layer}.mlp.fc2"))
 
 
-def _compile(output: Node, parameter: Node, streams: int = 1) -> Any:
+def _compile(output: Node, parameters: list[Node], streams: int = 1) -> Any:
     settings = {
         "INFERENCE_NUM_THREADS": streams,
         "NUM_STREAMS": streams,
@@ -89,17 +91,20 @@ def _compile(output: Node, parameter: Node, streams: int = 1) -> Any:
         "DYNAMIC_QUANTIZATION_GROUP_SIZE": 64,
         "ENABLE_CPU_PINNING": False,
     }
-    return ov.Core().compile_model(ov.Model([output], [parameter]), "CPU", settings)
+    return ov.Core().compile_model(ov.Model([output], parameters), "CPU", settings)
 
 
 class FrameEncoder:
-    """Embeds consecutive pictures of one video. Up to `threads` callers run at once, on a core each."""
+    """An `Embedder`. Up to `threads` callers run at once, on a core each."""
+
+    samples = 1
 
     def __init__(self, weights: Weights, layers: int, threads: int = 1) -> None:
         net = _Layers(weights, quantise=True)
         kernel = weights("vision_model.embeddings.patch_embedding.weight")
         self._patch = kernel.shape[-1]
         grid = SIDE // self._patch
+        self.side = grid * self._patch
         places = weights("vision_model.embeddings.position_embedding.weight")
         trained = round((len(places) - 1) ** 0.5)
         resized = [
@@ -114,22 +119,28 @@ class FrameEncoder:
         x = net.norm(
             op.add(x, _floats(np.vstack([summary, np.transpose(resized)]))), "vision_model.pre_layernorm"
         )
+        unheard = op.parameter([1, 1, -1, -1], np.float32)  # -inf where a picture does not hear another
         for index in range(layers):
             layer = f"vision_model.encoder.layers.{index}"
             message = op.transpose(net.linear(_tokens(x, 1), f"{layer}.message_fc"), _ints(1, 0, 2))
             normed = net.norm(message, f"{layer}.message_ln")
-            message = op.add(message, net.attention(normed, normed, f"{layer}.message_attn"))
+            message = op.add(message, net.attention(normed, normed, f"{layer}.message_attn", unheard))
             normed = net.norm(
                 op.concat([x, op.transpose(message, _ints(1, 0, 2))], 1), f"{layer}.layer_norm1"
             )
             kept = 1 if index == layers - 1 else grid * grid + 1  # only the summary token is read at the end
             x = op.add(_tokens(x, kept), net.attention(_tokens(normed, kept), normed, f"{layer}.self_attn"))
             x = net.feed_forward(x, layer)
-        self._model = _compile(net.norm(x, "vision_model.post_layernorm"), patches, threads)
+        self._model = _compile(net.norm(x, "vision_model.post_layernorm"), [patches, unheard], threads)
         self._local = threading.local()
 
-    def __call__(self, pictures: NDArray[np.uint8]) -> NDArray[np.float32]:
-        """(count, SIDE, SIDE, 3) in RGB to (count, width)."""
+    def embed(self, pictures: Pictures) -> Vectors:
+        return self._run(pictures, unheard=0)
+
+    def embed_apart(self, pictures: Pictures) -> Vectors:
+        return self._run(pictures, unheard=-1e4)
+
+    def _run(self, pictures: Pictures, unheard: float) -> Vectors:
         if not hasattr(self._local, "request"):
             self._local.request = self._model.create_infer_request()
         grid, patch = SIDE // self._patch, self._patch
@@ -137,7 +148,9 @@ class FrameEncoder:
         for window in np.array_split(pictures, -(-len(pictures) // _WINDOW)):
             tiles = window.reshape(-1, grid, patch, grid, patch, 3).transpose(0, 1, 3, 2, 4, 5)
             pixels = (tiles.reshape(len(window), grid * grid, -1, 3) - _MEAN) / _DEVIATION
-            parts.append(self._local.request.infer(pixels.reshape(len(window), grid * grid, -1))[0][:, 0])
+            mask = unheard * (1 - np.eye(len(window), dtype=np.float32))
+            inputs = [pixels.reshape(len(window), grid * grid, -1), mask[None, None]]
+            parts.append(self._local.request.infer(inputs)[0][:, 0])
         return np.concatenate(parts)
 
 
@@ -151,7 +164,9 @@ def phrase_direction(weights: Weights, layers: int, tokens: Sequence[int]) -> ND
     for index in range(layers):
         layer = f"text_model.encoder.layers.{index}"
         normed = net.norm(x, f"{layer}.layer_norm1")
-        x = net.feed_forward(op.add(x, net.attention(normed, normed, f"{layer}.self_attn", True)), layer)
-    last = _compile(net.norm(x, "text_model.final_layer_norm"), start)(words[None])[0][0, -1]
+        x = net.feed_forward(
+            op.add(x, net.attention(normed, normed, f"{layer}.self_attn", causal=True)), layer
+        )
+    last = _compile(net.norm(x, "text_model.final_layer_norm"), [start])(words[None])[0][0, -1]
     direction = weights("text_projection.weight") @ last @ weights("visual_projection.weight")
     return np.asarray(direction / np.linalg.norm(direction), np.float32)

@@ -2,10 +2,8 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from functools import cache, partial
 from typing import TYPE_CHECKING, Any, Protocol
 
-from al_core.arrays import Named, by_name, from_names
 from al_core.examples import Features
 
 if TYPE_CHECKING:
@@ -40,10 +38,6 @@ class Shard:
     data: Shared
 
 
-Memory = Callable[[str, Callable[[], Named]], Named]
-"""Gives the arrays of this name for this pool: made now, or kept from an earlier process."""
-
-
 class Layout(Protocol):
     @property
     def shard_type(self) -> type:
@@ -52,10 +46,29 @@ class Layout(Protocol):
     def shard(self, clips: Sequence[Features]) -> Any: ...
 
 
-def _space_of(clips: Sequence[Features], memory: Memory) -> "StepSpace":
-    from al_core.detector.step_space import StepSpace  # it brings Numba
+class ShardSource(Protocol):
+    """Makes a pool's coordinates and shards, or has them from before."""
 
-    return StepSpace.of(memory("space", lambda: StepSpace.fit(clips).arrays()))
+    def space(self) -> "StepSpace": ...
+
+    def laid_out(self, layout: Layout) -> Sequence[tuple[slice, Any]]:
+        """Each shard's place in the pool, and its data. Data that has not changed is the same object."""
+
+
+class _MadeAfresh:
+    def __init__(self, clips: Sequence[Features], shard_size: int) -> None:
+        self._clips, self._shard_size = clips, shard_size
+        self._space: StepSpace | None = None
+
+    def space(self) -> "StepSpace":
+        from al_core.detector.step_space import StepSpace  # it brings Numba
+
+        self._space = self._space or StepSpace.fit(self._clips)
+        return self._space
+
+    def laid_out(self, layout: Layout) -> Sequence[tuple[slice, Any]]:
+        places = (slice(at, at + self._shard_size) for at in range(0, len(self._clips), self._shard_size))
+        return [(place, layout.shard(self._clips[place])) for place in places]
 
 
 class Pool:
@@ -66,33 +79,32 @@ class Pool:
         clips: Sequence[Features],
         workers: Workers,
         shard_size: int = 64,
-        memory: Memory = lambda _, make: make(),
+        source: ShardSource | None = None,
     ) -> None:
         self.clips = clips
         self.workers = workers
-        self._shard_size, self._memory = shard_size, memory
-        self._space = cache(partial(_space_of, clips, memory))
+        self._source = source or _MadeAfresh(clips, shard_size)
         self._shards: dict[Layout, list[Shard]] = {}
+        self._shared: dict[type, dict[int, tuple[Any, Shared]]] = {}
 
-    def on(self, workers: Workers) -> "Pool":
-        """The same clips, in the same space, held by other workers."""
-        pool = Pool(self.clips, workers, self._shard_size, self._memory)
-        pool._space = self._space
+    def on(self, workers: Workers, earlier: "Pool | None" = None) -> "Pool":
+        """The same clips, held by other workers. What those had of an `earlier` pool is not sent again."""
+        pool = Pool(self.clips, workers, source=self._source)
+        pool._shared = dict(earlier._shared) if earlier else {}
         return pool
 
     @property
     def space(self) -> "StepSpace":
         """The learned detector's coordinates, fitted to this pool."""
-        return self._space()
+        return self._source.space()
 
     def shards(self, layout: Layout) -> list[Shard]:
         """The pool laid out this way; built and shared once."""
         if layout not in self._shards:
-            starts = range(0, len(self.clips), self._shard_size)
-            self._shards[layout] = [self._shard(layout, slice(at, at + self._shard_size)) for at in starts]
+            laid_out, sent = self._source.laid_out(layout), self._shared.get(layout.shard_type, {})
+            shared = {
+                id(data): sent.get(id(data)) or (data, self.workers.share(data)) for _, data in laid_out
+            }
+            self._shared[layout.shard_type] = shared
+            self._shards[layout] = [Shard(place, shared[id(data)][1]) for place, data in laid_out]
         return self._shards[layout]
-
-    def _shard(self, layout: Layout, at: slice) -> Shard:
-        name = f"{layout.shard_type.__name__}-{at.start}-{at.stop}"
-        arrays = self._memory(name, lambda: by_name(layout.shard(self.clips[at])))
-        return Shard(at, self.workers.share(from_names(layout.shard_type, arrays)))

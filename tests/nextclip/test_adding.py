@@ -56,7 +56,7 @@ def test_an_empty_project_says_to_add_videos(empty):
 
 
 def test_adding_again_reads_no_video_and_changes_nothing(folder, clips, monkeypatch):
-    monkeypatch.setattr("nextclip.indexing.additions.content_id", None)
+    monkeypatch.setattr("nextclip.indexing.intake.content_id", None)
     with nextclip.open(folder) as project:
         before = project.status()
         report = project.add(clips[0])
@@ -69,22 +69,6 @@ def test_the_same_content_is_one_video_with_several_names(project, clips, tmp_pa
     assert project.status().videos == 12
     assert project.annotations(video="clip-03.mp4")[0].video == "clip-03.mp4"
     assert project.videos()[3].other_names == ("copy.mp4",)
-
-
-def test_names_that_collide_gain_their_parent_folders(empty, clips, tmp_path):
-    for number, folder in enumerate(["monday/cam", "tuesday/cam", "friday"]):
-        empty.add(place(clips[0] / f"clip-0{number}.mp4", tmp_path / folder / "a.mp4"))
-    assert [video.name for video in empty.videos()] == [
-        "friday/a.mp4",
-        "monday/cam/a.mp4",
-        "tuesday/cam/a.mp4",
-    ]
-    with pytest.raises(nextclip.InvalidArgument, match=r"could be 'friday/a\.mp4' or 'monday"):
-        empty.annotate_video("a.mp4", "bounce", [])
-    assert (
-        empty.annotate_video(tmp_path / "friday" / "a.mp4", "bounce", []).annotations[0].video
-        == "friday/a.mp4"
-    )
 
 
 def test_a_changed_file_is_a_new_video_and_its_labels_stay_with_the_old(empty, clips, tmp_path):

@@ -70,16 +70,14 @@ def test_a_folder_holds_the_same_model_and_needs_no_new_index(model, clips, tmp_
             project.add(clips[0] / "clip-00.mp4")
             assert (project.status().model, project.status().videos_without_streams) == (name, 0)
 
-    assert sorted(path.name for path in tmp_path.glob("features/steps-*")) == sorted(
-        ["steps-1-motion", f"steps-1-{model.fingerprint}"]
-    )
+    assert sorted(path.name for path in tmp_path.glob("features/rough-*")) == [f"rough-1-{model.fingerprint}"]
 
 
 @pytest.mark.parametrize(
     ("config", "cause"),
     [
         (None, "No such file"),
-        ('{"model_type": "dinov2"}', "not an X-CLIP"),
+        ('{"name": "mine"}', "no model_type"),
         ('{"model_type": "xclip"}', "header"),
     ],
 )

@@ -16,7 +16,7 @@ ModelOption = Annotated[
     str | None,
     typer.Option(
         metavar="NAME|DIR|none",
-        help="The appearance model: an X-CLIP model on Hugging Face or in a folder, or none for motion only. "
+        help="The appearance model: a name on Hugging Face, a folder, or none for motion only. "
         "The project remembers it.",
         show_default="microsoft/xclip-base-patch32",
     ),
@@ -29,6 +29,16 @@ def add(
         typer.Argument(metavar="PATH...", help="Video files, or folders of them.", show_default=False),
     ] = None,
     model: ModelOption = None,
+    fps: Annotated[
+        float | None,
+        typer.Option(
+            help="Frames a second, for files without timestamps: raw H.264, or a folder of pictures."
+        ),
+    ] = None,
+    refine: Annotated[
+        bool,
+        typer.Option("--refine", help="Also wait for the costly second pass, which otherwise follows later."),
+    ] = False,
     embeddings: Annotated[
         Path | None,
         typer.Option(metavar="FILE", help="Your own embeddings: Parquet with video, frame and embedding."),
@@ -42,7 +52,7 @@ def add(
 ) -> None:
     """Index videos, so that their clips can be selected. Run it again to resume, or after moving them."""
     with _with_model(project, server, model, create=bool(paths)) as opened:
-        report = opened.add(paths or [])
+        report = opened.add(paths or [], fps=fps, refine=refine)
         print_json(report) if json else say(summary(report) if paths else "The project's videos are indexed.")
         if paths and not report.added and not report.known:
             raise typer.Exit(UnreadableVideo.exit_code)
@@ -58,7 +68,9 @@ def _with_model(project: Path | None, server: str | None, model: str | None, cre
         return reach(project, server, create)
     settings = load_settings(project=project)
     if server or (settings.server and not project):
-        raise InvalidArgument("A server has its own model. Give --model to `nextclip serve` instead.")
+        raise InvalidArgument(
+            "The model cannot be changed through a server. Run this where the project is, with --project."
+        )
     return nextclip.open(settings.project, model=model)
 
 

@@ -7,21 +7,40 @@ from collections.abc import Iterable
 
 from nextclip.client.calls import Calls
 from nextclip.media.files import StrPath, absolute
+from nextclip.values.indexing import AddOptions
 from nextclip.values.requests.embeddings import AddEmbeddingsRequest
+from nextclip.values.text import printable
 from nextclip.values.videos import AddReport
 
 _log = logging.getLogger("nextclip")
 
 
 class AdditionCalls(Calls):
-    def add(self, paths: StrPath | Iterable[StrPath], *, progress: bool = True) -> AddReport:
-        """Index files and folders; returns once they can be selected. Bad files are logged and skipped."""
+    def add(
+        self,
+        paths: StrPath | Iterable[StrPath],
+        *,
+        fps: float | None = None,
+        refine: bool = False,
+        progress: bool = True,
+    ) -> AddReport:
+        """Index files and folders; returns once they can be selected. Bad files are logged and skipped.
+
+        `fps` times files that have no timestamps. With `refine`, it also waits for the costly streams,
+        which otherwise follow while you label.
+        """
         from nextclip.client.progress_bars import progress_bars
 
         with progress_bars("Adding videos") if progress else contextlib.nullcontext(lambda _: None) as show:
-            report = self._backend.add([paths] if isinstance(paths, str | os.PathLike) else list(paths), show)
+            report = self._backend.add(
+                [paths] if isinstance(paths, str | os.PathLike) else list(paths),
+                show,
+                AddOptions(fps, refine),
+            )
         for file in report.skipped:
-            _log.warning("Skipped %s: %s.", file.path, file.reason)
+            _log.warning("Skipped %s: %s.", printable(file.path), printable(file.reason))
+        for remark in (*report.changed, *report.notes):
+            _log.warning("%s", printable(str(remark)))
         self._last_write = None  # the next selection waits for everything so far
         return report
 

@@ -5,6 +5,7 @@ import functools
 import json
 import uuid
 from collections.abc import Callable, Iterator, Sequence
+from dataclasses import asdict
 from pathlib import Path
 from typing import Any, TypeVar, cast
 from urllib.parse import urlsplit
@@ -14,10 +15,12 @@ import grpc
 from nextclip.api.contract import MESSAGE_LIMIT, METHODS, SERVICES
 from nextclip.api.messages import from_message, response_type, to_message
 from nextclip.api.statuses import from_failure
-from nextclip.media.files import StrPath, VideoFile, content_id, find_videos, skipped, split_urls
+from nextclip.media.files import StrPath, VideoFile, content_id, scan, skipped, split_urls
+from nextclip.media.packing import opened_for_upload
 from nextclip.v1 import nextclip_pb2
 from nextclip.values.calls import Request, Response
 from nextclip.values.errors import InvalidArgument, Unavailable, UnreadableVideo
+from nextclip.values.indexing import AddOptions
 from nextclip.values.limits import LARGEST_UPLOAD
 from nextclip.values.progress import OnProgress, Progress
 from nextclip.values.requests.uploads import FindMissingRequest, UploadedFile
@@ -71,9 +74,9 @@ class RemoteBackend:
         with self._errors():
             return from_message(self._stub(name, "unary_unary")(message), response_type(type(request)))
 
-    def add(self, paths: Sequence[StrPath], on_progress: OnProgress) -> AddReport:
+    def add(self, paths: Sequence[StrPath], on_progress: OnProgress, options: AddOptions) -> AddReport:
         sources, own = split_urls(paths)
-        files, problems = find_videos(own)
+        files, problems, notes = scan(own)
         ids = dict(_each(files, "Reading", lambda file: _identify(file.path), problems, on_progress))
         missing = {
             video_id
@@ -88,13 +91,15 @@ class RemoteBackend:
         sent = [
             UploadedFile(ids[file], file.name, file.path.as_posix()) for file in ids if file not in failed
         ]
-        reports = [self._index(batch, [], on_progress) for batch in _batches(sent)]
+        reports = [self._index(batch, [], on_progress, options) for batch in _batches(sent)]
         if sources or not reports:
-            reports.append(self._index([], sources, on_progress))
+            reports.append(self._index([], sources, on_progress, options))
         return AddReport(
             tuple(name for report in reports for name in report.added),
             tuple(name for report in reports for name in report.known),
             (*problems, *(file for report in reports for file in report.skipped)),
+            tuple(change for report in reports for change in report.changed),
+            (*notes, *(note for report in reports for note in report.notes)),
         )
 
     def offer(self, path: Path) -> str:
@@ -107,16 +112,25 @@ class RemoteBackend:
         self._channel.close()
 
     def _upload(self, path: Path, video_id: str) -> None:
-        with self._errors(), path.open("rb") as file:
+        with self._errors(), opened_for_upload(path) as file:
             chunks = iter(functools.partial(file.read, _CHUNK), b"")
             parts = (nextclip_pb2.UploadRequest(project=self._project, chunk=chunk) for chunk in chunks)
             if self._stub("UploadRequest", "stream_unary")(parts).content_id != video_id:
                 raise UnreadableVideo("it changed while it was read; add it again once it is complete")
 
     def _index(
-        self, files: Sequence[UploadedFile], sources: Sequence[str], on_progress: OnProgress
+        self,
+        files: Sequence[UploadedFile],
+        sources: Sequence[str],
+        on_progress: OnProgress,
+        options: AddOptions,
     ) -> AddReport:
-        fields = {"files": tuple(files), "sources": sources, "request_id": uuid.uuid4().hex}
+        fields = {
+            "files": tuple(files),
+            "sources": sources,
+            "request_id": uuid.uuid4().hex,
+            **asdict(options),
+        }
         request = to_message(fields, nextclip_pb2.AddVideosRequest, project=self._project)
         while True:
             news = None

@@ -9,6 +9,7 @@ from pathlib import Path
 from nextclip.client.backend import Backend
 from nextclip.media.files import StrPath
 from nextclip.values.calls import Request, Response
+from nextclip.values.indexing import AddOptions
 from nextclip.values.progress import OnProgress
 from nextclip.values.requests.detections import DetectRequest
 from nextclip.values.requests.detector_files import SaveDetectorRequest
@@ -50,8 +51,8 @@ class _Shown:
         with progress_bars(_DOING.get(type(request), "Working")):
             return self.backend.call(request)
 
-    def add(self, paths: Sequence[StrPath], on_progress: OnProgress) -> AddReport:
-        return self.backend.add(paths, on_progress)
+    def add(self, paths: Sequence[StrPath], on_progress: OnProgress, options: AddOptions) -> AddReport:
+        return self.backend.add(paths, on_progress, options)
 
     def offer(self, path: Path) -> str:
         from nextclip.client.progress_bars import progress_bars

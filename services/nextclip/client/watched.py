@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from nextclip.client.local import LocalBackend
 from nextclip.media.files import StrPath
 from nextclip.runtime.workspace import Workspace
-from nextclip.values.indexing import Indexing
+from nextclip.values.indexing import AddOptions, Indexing
 from nextclip.values.progress import OnProgress, Progress
 from nextclip.values.videos import AddReport
 
@@ -15,11 +15,11 @@ class WatchedBackend(LocalBackend):
         super().__init__(workspace)
         self._shown = shown
 
-    def add(self, paths: Sequence[StrPath], on_progress: OnProgress) -> AddReport:
+    def add(self, paths: Sequence[StrPath], on_progress: OnProgress, options: AddOptions) -> AddReport:
         def report_twice(progress: Progress) -> None:
             self._shown.progress = progress
             on_progress(progress)
 
-        report = super().add(paths, report_twice)
+        report = super().add(paths, report_twice, options)
         self._shown.skipped = report.skipped
         return report

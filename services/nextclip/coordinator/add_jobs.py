@@ -42,7 +42,8 @@ class AddJobHandler:
         if request is None:
             return
         allowed = functools.partial(is_allowed, self._host.settings)
-        report = add_copies(self._host, *request, allowed, on_progress)
+        files, sources, options = request
+        report = add_copies(self._host, files, sources, allowed, on_progress, options)
         with database.write() as db:
             term.fence(db)
             long_operations.finish(db, subject, report)

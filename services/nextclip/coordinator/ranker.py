@@ -15,12 +15,13 @@ from al_core.selection.round import LabelState, Pick, Round
 from al_core.selection.strategies import load_strategy
 from nextclip.coordinator.catalogue import Catalogue, Catalogues
 from nextclip.coordinator.detectors import to_detections, to_estimate
-from nextclip.media.appearance_model import load_model
+from nextclip.indexing.host import Host
+from nextclip.indexing.step_streams import load_recipe
 from nextclip.scoring.blas import one_blas_thread
-from nextclip.store.db.database import Database
-from nextclip.store.tables import estimates, progress, rankings, versions
+from nextclip.store.tables import progress, rankings, versions
 from nextclip.store.tables.rankings import RankedClip
 from nextclip.values.limits import MOST_TASKS
+from nextclip.values.settings import Settings
 from nextclip.values.status import Estimate
 
 _SUGGESTIONS = 3  # for each label
@@ -32,11 +33,12 @@ class Ranked:
     version: int
     complete: bool
     head: list[RankedClip]
+    estimates: Mapping[str, Estimate]
 
 
 class Ranker:
-    def __init__(self, database: Database, catalogues: Catalogues, workers: Workers) -> None:
-        self._database = database
+    def __init__(self, host: Host, catalogues: Catalogues, workers: Workers) -> None:
+        self._host, self._database = host, host.database
         self._catalogues = catalogues
         self._workers = workers
         self._pool: tuple[Catalogue, Pool] | None = None
@@ -50,10 +52,8 @@ class Ranker:
                 return None
             version = versions.state(db).version
             catalogue = self._catalogues.current(db)
-            if catalogue.streams_pending:
-                return None  # whoever finishes the streams asks again
             leased = np.isin([clip.id for clip in catalogue.clips], progress.leased_clips(db))
-            labels = [label_state(db, catalogue, name) for name in ranking.labels]
+            labels = [label_state(db, catalogue, name, self._host.settings) for name in ranking.labels]
             detectors = {name: found for name in ranking.labels if (found := catalogue.detector(db, name))}
         pool = self._pool_of(catalogue)
         unlabelled = np.any([label.unlabelled for label in labels], axis=0)
@@ -64,22 +64,22 @@ class Ranker:
             depth = MOST_TASKS + int(leased.sum())
             picks = load_strategy(ranking.strategy)(Round(pool, labels, leased, depth, rng))
         fresh = {label.name: estimate(pool, label, detectors.get(label.name)) for label in labels}
-        with self._database.write(durable=False) as db:
-            for name, value in fresh.items():
-                estimates.put(db, name, version, value)
-        return Ranked(version, len(picks) == unlabelled.sum(), with_suggestions(catalogue, picks, detectors))
+        head = with_suggestions(catalogue, picks, detectors)
+        return Ranked(version, len(picks) == unlabelled.sum(), head, fresh)
 
     def _pool_of(self, catalogue: Catalogue) -> Pool:
         if self._pool is None or self._pool[0] is not catalogue:
-            self._pool = (catalogue, catalogue.pool.on(self._workers))
+            self._pool = (catalogue, catalogue.pool.on(self._workers, self._pool and self._pool[1]))
         return self._pool[1]
 
 
-def label_state(db: Connection, catalogue: Catalogue, name: str) -> LabelState:
+def label_state(
+    db: Connection, catalogue: Catalogue, name: str, settings: Settings | None = None
+) -> LabelState:
     unlabelled = np.isin([clip.id for clip in catalogue.clips], progress.unlabelled_clips(db, name))
 
     def meaning() -> Floats | None:
-        model = load_model(catalogue.choice.model)
+        model = load_recipe(catalogue.choice, settings.model if settings else None, "cpu").model
         return model.meaning(name) if model else None
 
     return LabelState(name, catalogue.examples(db, name), unlabelled, meaning)

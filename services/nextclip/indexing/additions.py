@@ -1,129 +1,207 @@
-"""Adds files to a project. Each video is committed as it is decoded, so a kill loses only those under way."""
+"""Adds files to a project, a wave at a time, so that the first are indexed while later ones are read."""
 
+import functools
+import zlib
 from collections import defaultdict
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
+from typing import TypeVar
 
 from sqlalchemy import Connection
 
+from nextclip.indexing.changed_files import carry_labels
 from nextclip.indexing.host import Host
-from nextclip.indexing.parallel import in_parallel
-from nextclip.indexing.step_streams import Recipe, fill_in_streams, settle_model
-from nextclip.indexing.words import bring_words_up_to_date
-from nextclip.media.files import StrPath, VideoFile, content_id, find_videos, skipped
-from nextclip.store.tables import rankings, sources, stream_records, versions, videos
+from nextclip.indexing.intake import Candidate, Question, Surveyed, enter, identify, survey_video
+from nextclip.indexing.step_streams import settle_model
+from nextclip.indexing.waiting import await_hurried, await_selectable, wake_indexer
+from nextclip.indexing.workers import index_workers
+from nextclip.media.files import StrPath, scan
+from nextclip.scoring.compute import Check
+from nextclip.store.tables import backlog, parts, rankings, rates, sources, stream_records, versions, videos
 from nextclip.store.tables.sources import NewSource
 from nextclip.values.errors import UnreadableVideo
-from nextclip.values.progress import OnProgress
+from nextclip.values.indexing import PLAIN, AddOptions
+from nextclip.values.progress import OnProgress, Progress
 from nextclip.values.requests.uploads import UploadedFile
+from nextclip.values.text import counted
 from nextclip.values.videos import AddReport, SkippedFile
 
+Item = TypeVar("Item")
+Result = TypeVar("Result")
 
-@dataclass(frozen=True)
-class _Candidate:
-    video_id: str
-    source: NewSource
-    file: VideoFile | None
-    """None for an upload."""
-    size: int
+_WAVE_FILES = 64
+_WAVE_BYTES = 2**29
 
 
-def add_paths(host: Host, paths: Sequence[StrPath], on_progress: OnProgress) -> AddReport:
+def add_paths(
+    host: Host, paths: Sequence[StrPath], on_progress: OnProgress, options: AddOptions = PLAIN
+) -> AddReport:
     """Add files and folders of this machine, which are referred to, not copied."""
-    files, problems = find_videos(paths)
+    files, problems, notes = scan(paths)
     with host.database.read() as db:
         seen = sources.by_path(db)
-    ids = {
-        file: source.video_id
-        for file in files
-        if (source := seen.get(str(file.path)))
-        and (source.size, source.modified_ns) == (file.size, file.modified_ns)
-    }
-    unchanged = [seen[str(file.path)].name for file in ids]
-    to_read = {file: file.size for file in files if file not in ids}
-    read = dict(in_parallel(host, "Reading", to_read, lambda file, _: content_id(file.path), on_progress))
-    candidates = []
-    for file in to_read:
-        if isinstance(result := read[file], UnreadableVideo):
-            problems.append(skipped(file.path, result))
-        else:
-            new = NewSource(str(file.path), file.name, file.size, file.modified_ns)
-            candidates.append(_Candidate(result, new, file, file.size))
-    report = _add(host, candidates, on_progress)
-    return AddReport(report.added, (*unchanged, *report.known), (*problems, *report.skipped))
-
-
-def add_uploads(host: Host, files: Sequence[UploadedFile], on_progress: OnProgress) -> AddReport:
     candidates = []
     for file in files:
-        upload = host.folder.uploads.details(file.content_id)
-        source = NewSource(file.path or file.name, file.name)
-        candidates.append(_Candidate(file.content_id, source, None, upload.size if upload else 0))
-    return _add(host, candidates, on_progress)
+        source = NewSource(str(file.path), file.name, file.size, file.modified_ns)
+        old = seen.get(source.path)
+        unchanged = old and (old.size, old.modified_ns) == (file.size, file.modified_ns)
+        candidates.append(Candidate(source, file, file.size, old.video_id if old and unchanged else ""))
+    report = _Addition(host, options, on_progress).of(candidates)
+    return replace(report, skipped=(*problems, *report.skipped), notes=(*notes, *report.notes))
 
 
-def _add(host: Host, candidates: Sequence[_Candidate], on_progress: OnProgress) -> AddReport:
-    with host.database.read() as db:
-        known_ids = videos.ids(db)
-    new: dict[str, list[_Candidate]] = defaultdict(list)
-    with host.database.write() as db:
-        for candidate in candidates:
-            if candidate.video_id in known_ids:
-                _link(db, candidate)
-            else:
-                new[candidate.video_id].append(candidate)
-    with host.database.read() as db:
-        behind = stream_records.behind(db, lost_too=True)
-    failures = {}
-    if new or behind or host.settings.model:
-        recipe = settle_model(host, on_progress)
-        failures = _decode(host, recipe, new, on_progress)
-        fill_in_streams(host, recipe, on_progress, lost_too=True)
-    bring_words_up_to_date(host, on_progress)
-    host.jobs_added()
-
-    added, known, problems = [], [], []
-    with host.database.read() as db:
-        linked = sources.by_path(db)
-    for candidate in candidates:
-        if candidate.video_id in failures:
-            problems.append(SkippedFile(candidate.source.path, failures[candidate.video_id]))
-        elif candidate.video_id in new and candidate is new[candidate.video_id][0]:
-            added.append(linked[candidate.source.path].name)
-        else:
-            known.append(linked[candidate.source.path].name)
-    return AddReport(tuple(added), tuple(known), tuple(problems))
+def add_uploads(
+    host: Host, files: Sequence[UploadedFile], on_progress: OnProgress, options: AddOptions
+) -> AddReport:
+    candidates = []
+    for file in files:
+        upload, source = (
+            host.folder.uploads.details(file.content_id),
+            NewSource(file.path or file.name, file.name),
+        )
+        candidates.append(Candidate(source, None, upload.size if upload else 0, file.content_id))
+    return _Addition(host, options, on_progress).of(candidates)
 
 
-def _link(db: Connection, candidate: _Candidate) -> None:
-    if sources.link(db, candidate.video_id, candidate.source):
-        versions.pool_changed(db)
-        rankings.ask_for_stale(db)
+class _Addition:
+    def __init__(self, host: Host, options: AddOptions, on_progress: OnProgress) -> None:
+        self._host, self._options, self._on_progress = host, options, on_progress
+        self._problems: list[SkippedFile] = []
+        self._linked: dict[str, str] = {}  # each usable file's video, by its path
+        self._first_paths: dict[str, str] = {}  # by new video
+        self._notes: dict[str, list[str]] = defaultdict(list)
+        self._reading = Progress("Reading", 0, 1)
 
-
-def _decode(
-    host: Host, recipe: Recipe, new: dict[str, list[_Candidate]], on_progress: OnProgress
-) -> dict[str, str]:
-    """Decode and commit each new video. Returns why each of the others failed."""
-    if not new:
-        return {}
-    from nextclip.indexing.decoder import (
-        Decoder,
-        Undecoded,  # OpenCV and Numba are slow to import
-    )
-
-    sizes = {Undecoded(video_id, copies[0].file): copies[0].size for video_id, copies in new.items()}
-    portable = not any(video.file for video in sizes)
-    cores = 1 if portable and host.settings.ray_address else host.settings.workers
-    decoder = Decoder(host.folder.storage, recipe.name, recipe.stream, max(cores // len(new), 1), cores)
-    failures = {}
-    for (video_id, _), result in in_parallel(host, "Indexing", sizes, decoder, on_progress, portable):
-        if isinstance(result, UnreadableVideo):
-            failures[video_id] = str(result)
-            continue
+    def of(self, candidates: Sequence[Candidate]) -> AddReport:
+        host = self._host
+        if candidates or host.wanted_model:
+            settle_model(host, self._on_progress)
         with host.database.write(durable=False) as db:
-            videos.add(db, video_id, result.timeline, result.clips, result.points)
-            stream_records.record(db, video_id, steps=recipe.stream, lost=False)
-            for candidate in new[video_id]:
-                _link(db, candidate)
-    return failures
+            backlog.forget_failures(db)
+            self._from_first_release = parts.videos_with(db, stream_records.choice(db).steps)
+        done, total = 0, sum(candidate.size for candidate in candidates)
+        for wave in _waves(candidates, host.settings.workers):
+            self._reading = Progress("Reading", done, total)
+            self._enter(wave)
+            done += sum(candidate.size for candidate in wave)
+        self._on_progress(Progress("Reading", 1, 1))
+        if self._options.refine:
+            with host.database.write(durable=False) as db:
+                backlog.hurry(db, None)
+        await_selectable(host, self._on_progress)
+        if self._options.refine:
+            await_hurried(host, self._on_progress)
+        self._name_failures()
+        changed = carry_labels(host, set(self._linked.values()), self._on_progress)
+        host.prepare_pool(self._on_progress)
+        added: list[str] = []
+        known: list[str] = []
+        notes = []
+        with host.database.read() as db:
+            named = sources.by_path(db)
+        for path in (candidate.source.path for candidate in candidates):
+            if (video_id := self._linked.get(path)) and path in named:
+                (added if self._first_paths.pop(video_id, None) else known).append(named[path].name)
+                notes += [f"{named[path].name}: {note}." for note in self._notes.pop(video_id, ())]
+        return AddReport(tuple(added), tuple(known), tuple(self._problems), changed, tuple(notes))
+
+    def _enter(self, wave: Sequence[Candidate]) -> None:
+        unread = [candidate for candidate in wave if not candidate.video_id]
+        read = dict(zip(unread, self._each(identify, unread, portable=False), strict=True))
+        identified = []
+        for candidate in wave:
+            result = read.get(candidate, candidate)
+            if isinstance(result, UnreadableVideo):
+                self._problems.append(SkippedFile(candidate.source.path, str(result)))
+            else:
+                identified.append((result, candidate.file is None or candidate in read))
+        surveyed = self._survey([candidate for candidate, _ in identified])
+        with self._host.database.write() as db:
+            sound = {id_: result for id_, result in surveyed.items() if isinstance(result, Surveyed)}
+            new_parts = {video_id: enter(db, video_id, result) for video_id, result in sound.items()}
+            parts.plan(db, new_parts.items())
+            changed = any(result.retimed for result in sound.values())
+            for candidate, needs_link in identified:
+                video_id, path = candidate.video_id, candidate.source.path
+                if isinstance(failure := surveyed.get(video_id), UnreadableVideo):
+                    self._problems.append(SkippedFile(path, str(failure)))
+                    continue
+                self._linked[path] = video_id
+                if new_parts.get(video_id):
+                    self._first_paths.setdefault(video_id, path)
+                changed |= needs_link and sources.link(db, video_id, candidate.source)
+            if self._options.refine:
+                backlog.hurry(db, list(sound))
+            if changed:
+                _pool_changed(db)
+        self._notes |= {video_id: list(result.notes) for video_id, result in sound.items()}
+        if sound:
+            wake_indexer(self._host)
+
+    def _survey(self, candidates: Sequence[Candidate]) -> dict[str, Surveyed | UnreadableVideo]:
+        """New videos, and those whose times may be other than was thought."""
+        questions: dict[str, Question] = {}
+        with self._host.database.read() as db:
+            for candidate in candidates:
+                video_id, path = candidate.video_id, candidate.file.path if candidate.file else None
+                known, fps = videos.get(db, video_id), self._options.fps
+                at_hand = path or (known and self._host.folder.uploads.details(video_id))
+                if not known or (at_hand and (fps or video_id in self._from_first_release)):
+                    questions.setdefault(
+                        video_id, Question(video_id, path, fps or rates.get(db, video_id), known)
+                    )
+        work = functools.partial(survey_video, self._host.folder.storage)
+        portable = not any(question.path for question in questions.values())
+        return dict(zip(questions, self._each(work, list(questions.values()), portable), strict=True))
+
+    def _each(
+        self, work: Callable[[Item, Check], Result], items: Sequence[Item], portable: bool
+    ) -> list[Result | UnreadableVideo]:
+        def check() -> None:
+            self._host.check_open()
+            self._on_progress(self._reading)
+
+        if not items:
+            return []
+        check()
+        with index_workers(self._host, portable) as workers:
+            results = dict(workers.each(work, items, check))
+        return [results[position] for position in range(len(items))]
+
+    def _name_failures(self) -> None:
+        """A new video of which nothing can be decoded is not kept."""
+        with self._host.database.write() as db:
+            failed = {failure.video_id: failure for failure in reversed(backlog.failures(db))}
+            for video_id in failed.keys() & set(self._linked.values()):
+                video, (_, start, _, reason) = videos.get(db, video_id), failed[video_id]
+                if video and video.indexed:
+                    self._notes[video_id].append(f"from frame {start:,}, some is not indexed: {reason}")
+                    continue
+                videos.discard(db, video_id)
+                for path in [path for path, linked in self._linked.items() if linked == video_id]:
+                    self._problems.append(SkippedFile(path, reason))
+                    del self._linked[path]
+            for video_id, count in parts.damaged_frames(db).items():
+                if video_id in self._first_paths:
+                    self._notes[video_id].append(
+                        f"it has at least {counted(count, 'damaged frame')}; each repeats the picture before"
+                    )
+            rankings.ask_for_stale(db)
+        self._host.jobs_added()
+
+
+def _pool_changed(db: Connection) -> None:
+    versions.pool_changed(db)
+    rankings.ask_for_stale(db)
+
+
+def _waves(candidates: Sequence[Candidate], fewest: int) -> Iterator[list[Candidate]]:
+    """Each is drawn from all folders. Copies of one file keep their order, so the first gives the name."""
+    drawn = sorted(enumerate(candidates), key=lambda pair: zlib.crc32(str(pair[1].size).encode()))
+    wave: list[tuple[int, Candidate]] = []
+    for pair in drawn:
+        wave.append(pair)
+        heavy = len(wave) >= fewest and sum(candidate.size for _, candidate in wave) >= _WAVE_BYTES
+        if heavy or len(wave) == _WAVE_FILES or pair is drawn[-1]:
+            yield [candidate for _, candidate in sorted(wave)]
+            wave = []

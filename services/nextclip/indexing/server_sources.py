@@ -7,12 +7,15 @@ from pathlib import Path, PurePosixPath
 
 from nextclip.indexing.additions import add_uploads
 from nextclip.indexing.host import Host
-from nextclip.media.files import find_videos, is_video_name
+from nextclip.media.files import is_video_name, scan
+from nextclip.media.packing import opened_for_upload
 from nextclip.store.tables import sources as known_sources
 from nextclip.values.errors import LimitExceeded, PermissionDenied
+from nextclip.values.indexing import AddOptions
 from nextclip.values.progress import OnProgress, Progress
 from nextclip.values.requests.uploads import UploadedFile
 from nextclip.values.settings import Settings
+from nextclip.values.text import counted
 from nextclip.values.videos import AddReport, SkippedFile
 
 _CHUNK = 8 * 2**20
@@ -45,21 +48,27 @@ def add_copies(
     sources: Sequence[str],
     allowed: Callable[[str], bool],
     on_progress: OnProgress,
+    options: AddOptions,
 ) -> AddReport:
     """Add the `files` that were uploaded, and copies of the videos in `sources`."""
-    copied, problems = _copy_in(host, sources, allowed, on_progress) if sources else ([], [])
-    report = add_uploads(host, [*files, *copied], on_progress)
-    return replace(report, skipped=(*problems, *report.skipped))
+    notes: list[str] = []
+    copied, problems = _copy_in(host, sources, allowed, on_progress, notes) if sources else ([], [])
+    report = add_uploads(host, [*files, *copied], on_progress, options)
+    return replace(report, skipped=(*problems, *report.skipped), notes=(*notes, *report.notes))
 
 
 def _copy_in(
-    host: Host, sources: Sequence[str], allowed: Callable[[str], bool], on_progress: OnProgress
+    host: Host,
+    sources: Sequence[str],
+    allowed: Callable[[str], bool],
+    on_progress: OnProgress,
+    notes: list[str],
 ) -> tuple[list[UploadedFile], list[SkippedFile]]:
     """Make an upload of each video, so that every worker can read it and its labels outlive the original."""
-    from nextclip.store.files.storage import Storage
+    from nextclip.store.files.storage import Storage, StorageRefused
 
     problems: list[SkippedFile] = []
-    found = [file for source in sources for file in _videos_in(source, allowed, problems)]
+    found = [file for source in sources for file in _videos_in(source, allowed, problems, notes)]
     with host.database.read() as db:
         known = known_sources.by_path(db)
     storage_at = functools.cache(Storage)
@@ -73,28 +82,34 @@ def _copy_in(
             continue
         folder, _, file_name = path.rpartition("/")
         try:
-            with storage_at(folder).open(file_name) as file:
+            in_bucket = path.startswith(_S3)
+            with storage_at(folder).open(file_name) if in_bucket else opened_for_upload(Path(path)) as file:
                 content_id = host.folder.uploads.receive(iter(functools.partial(file.read, _CHUNK), b""))
             copied.append(UploadedFile(content_id, name, path))
-        except (LimitExceeded, OSError) as error:
+        except (LimitExceeded, OSError, StorageRefused) as error:
             problems.append(SkippedFile(path, f"it cannot be copied ({error})"))
     return copied, problems
 
 
 def _videos_in(
-    source: str, allowed: Callable[[str], bool], problems: list[SkippedFile]
+    source: str, allowed: Callable[[str], bool], problems: list[SkippedFile], notes: list[str]
 ) -> Iterator[tuple[str, str, int, int]]:
     """Path, name, size and time of change."""
-    from nextclip.store.files.storage import Storage
+    from nextclip.store.files.storage import Storage, StorageRefused
 
     if source.startswith(_S3):
         storage = Storage(source)
         try:
             single = storage.details("")
-            files = [single] if single else [file for file in storage.files() if is_video_name(file.name)]
-        except OSError as error:
+            listed = [single] if single else storage.files()
+        except (OSError, StorageRefused) as error:
             problems.append(SkippedFile(source, f"it cannot be read ({error})"))
             return
+        files = [file for file in listed if single or is_video_name(file.name)]
+        if others := [file.name for file in listed if not single and not is_video_name(file.name)]:
+            notes.append(
+                f"{source}: {counted(len(others), 'file')} passed over as not video, such as {others[0]}."
+            )
         if not files:
             problems.append(SkippedFile(source, "there are no video files there"))
         for name, size, modified_ns in files:
@@ -105,7 +120,8 @@ def _videos_in(
                 modified_ns,
             )
         return
-    local, unreadable = find_videos([source.removeprefix("file://")])
+    local, unreadable, passed_over = scan([source.removeprefix("file://")])
+    notes += passed_over
     problems += unreadable
     for file in local:
         if allowed(str(file.path)):

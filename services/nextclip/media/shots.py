@@ -1,53 +1,55 @@
-"""Cuts a long video into clips, at shot changes where it has them."""
+"""Cuts a part of a long video into clips, at shot changes where it has them."""
 
 import itertools
-import math
+from collections.abc import Callable, Iterable, Sequence
 
-from scenedetect import AdaptiveDetector, FrameTimecode
+import cv2
+import numpy as np
 
 from al_core.arrays import Bytes
-from nextclip.media.decoding import Frame
-from nextclip.media.scaling import Scaler
+from nextclip.values.parts import equal_cuts
 
-LONGEST_CLIP = 300
-SHORTEST_CLIP = 45
-"""A shot of fewer frames stays with its neighbour: it would be too short to judge."""
-
-_THUMBNAIL = (48, 32)
+THUMBNAIL = (48, 32)
+_SHORTEST = 0.15  # of the longest clip; a shorter shot is too short to judge, and stays with its neighbour
 
 
-class ClipCutter:
-    """`push` every frame, then ask for the `clips`."""
+class ShotFinder:
+    """`push` some of the frames, in order, then ask for the `changes`."""
 
     def __init__(self) -> None:
-        self._scale: Scaler | None = None
+        from scenedetect import AdaptiveDetector  # slow to import, and short videos need none
+
         self._detector = AdaptiveDetector(min_scene_len=1)
-        self._waiting: list[tuple[int, Bytes]] = []
-        self._changes: list[int] = []
-        self._frames = 0
+        self._frames: list[int] = []
+        self._gaps: list[range] = []
 
-    def push(self, frame: Frame) -> None:
-        self._scale = self._scale or Scaler(frame.shown, _THUMBNAIL, "bgr24", rough=True)
-        self._waiting.append((frame.index, self._scale(frame.stored)))
-        self._frames += 1
-        if self._frames > LONGEST_CLIP:  # a short video is one clip, and is spared the search
-            for index, thumbnail in self._waiting:
-                cuts = self._detector.process_frame(FrameTimecode(index, fps=30.0), thumbnail)
-                self._changes += [cut.frame_num for cut in cuts]
-            self._waiting.clear()
+    def push(self, frame: int, picture: Bytes) -> None:
+        from scenedetect import FrameTimecode
 
-    def clips(self) -> list[tuple[int, int]]:
-        return cut_at(self._changes, self._frames)
+        sampled = cv2.resize(picture, (2 * THUMBNAIL[0], 2 * THUMBNAIL[1]))
+        thumbnail = cv2.resize(sampled, THUMBNAIL, interpolation=cv2.INTER_AREA)
+        place = FrameTimecode(len(self._frames), fps=30.0)
+        self._frames.append(frame)
+        for cut in self._detector.process_frame(place, thumbnail):
+            self._gaps.append(range(self._frames[cut.frame_num - 1], self._frames[cut.frame_num] + 1))
+
+    def changes(self, thumbnails: Callable[[Sequence[int]], Iterable[Bytes]]) -> list[int]:
+        """The first frame of each new shot. The frames that were left out around it are looked at now."""
+        wanted = sorted({frame for gap in self._gaps if len(gap) > 2 for frame in gap})
+        seen = dict(zip(wanted, thumbnails(wanted), strict=True)) if wanted else {}
+
+        def sharpest(gap: range) -> int:
+            jumps = [cv2.absdiff(seen[frame], seen[frame - 1]).sum() for frame in gap[1:]]
+            return gap[1 + int(np.argmax(jumps))]
+
+        return [sharpest(gap) if len(gap) > 2 else gap[-1] for gap in self._gaps]
 
 
-def cut_at(shot_changes: list[int], frames: int) -> list[tuple[int, int]]:
-    """Half-open spans that cover the video. A shot that is too long is cut into equal parts."""
-    shots = [0]
+def cut_at(shot_changes: list[int], start: int, end: int, longest: int) -> list[tuple[int, int]]:
+    """Half-open spans that cover these frames. A shot that is too long is cut into equal pieces."""
+    shots = [start]
     for change in shot_changes:
-        if min(change - shots[-1], frames - change) >= SHORTEST_CLIP:
+        if min(change - shots[-1], end - change) >= _SHORTEST * longest:
             shots.append(change)
-    starts = []
-    for start, end in itertools.pairwise([*shots, frames]):
-        parts = math.ceil((end - start) / LONGEST_CLIP)
-        starts += [start + (end - start) * part // parts for part in range(parts)]
-    return list(itertools.pairwise([*starts, frames]))
+    starts = [cut for shot in itertools.pairwise([*shots, end]) for cut in equal_cuts(*shot, longest)]
+    return list(itertools.pairwise([*starts, end]))

@@ -6,6 +6,8 @@ from pathlib import Path
 
 from nextclip.runtime.workspace import Workspace
 from nextclip.values.calls import Request, Response
+from nextclip.values.streams import DamagedFile
+from nextclip.values.text import check_texts
 
 
 @functools.cache
@@ -19,4 +21,10 @@ def load_handlers(requests_module: str) -> None:
 def perform(workspace: Workspace, request: Request[Response]) -> Response:
     workspace.check_open()
     load_handlers(request.__module__)
-    return request.answer(workspace)
+    check_texts(request)
+    try:
+        return request.answer(workspace)
+    except DamagedFile as damage:
+        from nextclip.indexing.repair import repair_and_retry  # Arrow is slow to import
+
+        return repair_and_retry(workspace, damage, functools.partial(request.answer, workspace))

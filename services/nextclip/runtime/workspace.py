@@ -1,5 +1,6 @@
 """An open project: its store, and the threads that are started only when a call needs them."""
 
+import contextlib
 import contextvars
 import threading
 from collections.abc import Callable
@@ -9,9 +10,12 @@ from typing import TYPE_CHECKING
 
 from nextclip.jobs.relay import Relay
 from nextclip.runtime.machinery import Machinery
+from nextclip.store.tables import progress
 from nextclip.store.tables.rankings import Ranking
 from nextclip.values.errors import Unavailable
+from nextclip.values.progress import OnProgress, Progress
 from nextclip.values.settings import Settings
+from nextclip.values.streams import DamagedFile
 
 if TYPE_CHECKING:
     from al_core.examples import Features
@@ -19,6 +23,8 @@ if TYPE_CHECKING:
     from nextclip.coordinator.service import Coordinator
     from nextclip.scoring.compute import Compute
     from nextclip.values.timeline import Timeline
+
+_LARGE_POOL = 1000  # clips
 
 caller_is_there: contextvars.ContextVar[Callable[[], bool]] = contextvars.ContextVar(
     "caller", default=lambda: True
@@ -35,6 +41,7 @@ class Workspace:
         self._owns_machinery = machinery is None
         self.folder = self.machinery.deployment.open(name or settings.project_name, create)
         self.database = self.folder.database
+        self.wanted_model = settings.model if settings.names_a_model and not self.is_server else None
         self.offered: dict[str, Path] = {}
         """Files that this process's own caller has named for `detect`, by content id."""
         self.last_searched: tuple[object, tuple[Features, Timeline]] | None = None
@@ -55,6 +62,10 @@ class Workspace:
         return Catalogues(self.folder)
 
     @property
+    def is_server(self) -> bool:
+        return self.machinery.part != "library"
+
+    @property
     def is_leading(self) -> bool:
         return self._coordinator is not None and self._coordinator.leading
 
@@ -66,19 +77,20 @@ class Workspace:
         if self._coordinator or self.machinery.part == "gateway":
             return
         from nextclip.coordinator.add_jobs import AddJobHandler
+        from nextclip.coordinator.index_jobs import IndexJobHandler
         from nextclip.coordinator.rank_jobs import RankJobHandler
         from nextclip.coordinator.service import Coordinator, JobHandler
-        from nextclip.indexing.step_streams import catch_up
         from nextclip.values.jobs import JobKind
 
         with self._starting:
             self.check_open()
             if self._coordinator is None:
                 machinery = self.machinery
-                ranking = RankJobHandler(
-                    self.database, self.catalogues, machinery.compute(), lambda: catch_up(self)
-                )
-                handlers: dict[JobKind, JobHandler] = {"rank": ranking, "add": AddJobHandler(self)}
+                handlers: dict[JobKind, JobHandler] = {
+                    "rank": RankJobHandler(self, self.catalogues, machinery.compute()),
+                    "add": AddJobHandler(self),
+                    "index": IndexJobHandler(self),
+                }
                 self._start_relay()
                 self._coordinator = Coordinator(
                     self.folder.name,
@@ -88,6 +100,17 @@ class Workspace:
                     self._announce,
                     machinery.poll_seconds,
                 )
+
+    def prepare_pool(self, on_progress: OnProgress) -> None:
+        """Lay out a large pool now, so that the first `select` of any process need not."""
+        with self.database.read() as db:
+            if progress.count_clips(db) < _LARGE_POOL:
+                return
+            catalogue = self.catalogues.current(db)
+        on_progress(Progress("Laying out the pool", 0, 1))
+        with contextlib.suppress(DamagedFile):  # refinement has replaced a file meanwhile
+            catalogue.prepare()
+        on_progress(Progress("Laying out the pool", 1, 1))
 
     def jobs_added(self) -> None:
         """Look in the outbox now, not at the next poll."""

@@ -1,9 +1,12 @@
 """Starts or joins Ray. This is the only module that imports it, and only after muting it."""
 
+import contextlib
+import functools
 import logging
 import os
 import secrets
 import tempfile
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
@@ -18,7 +21,19 @@ ONE_MACHINE = {"RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER": "0"}  # bind to loopback; lo
 def quiet_home(folder: Path) -> dict[str, str]:
     """Without this file in its home, Ray probes cloud metadata addresses even with usage reports off."""
     (folder / "ray_bootstrap_config.yaml").write_text("{}\n")
-    return {"HOME": str(folder)}
+    return {"HOME": str(folder), "USERPROFILE": str(folder)}  # Windows reads only the second
+
+
+@contextlib.contextmanager
+def _environment(values: dict[str, str]) -> Iterator[None]:
+    before = {name: os.environ[name] for name in values if name in os.environ}
+    os.environ.update(values)
+    try:
+        yield
+    finally:
+        for name in values.keys() - before.keys():
+            del os.environ[name]
+        os.environ.update(before)
 
 
 class RaySession:
@@ -34,18 +49,15 @@ class RaySession:
         import ray
 
         self.ray: Any = ray
+        self.remote: Any = functools.cache(ray.remote)
         self._home = tempfile.TemporaryDirectory(prefix="nextclip-ray-")
         if address:
             ray.init(address, logging_level=logging.ERROR, log_to_driver=False)
             return
-        home = str(Path.home())
-        os.environ.update(quiet_home(Path(self._home.name)))
-        try:
+        with _environment(quiet_home(Path(self._home.name))):
             ray.init(
                 "local", num_cpus=cores, num_gpus=0, include_dashboard=False, logging_level=logging.ERROR
             )
-        finally:
-            os.environ["HOME"] = home
 
     def on_node(self, node: str) -> object:
         from ray.util.scheduling_strategies import NodeAffinitySchedulingStrategy
@@ -54,8 +66,11 @@ class RaySession:
 
     def is_fault_of_the_task(self, error: Exception) -> bool:
         """As against a fault of the cluster, which says nothing about the job."""
+        return isinstance(error, self.ray.exceptions.RayTaskError)
+
+    def has_killed_its_worker(self, error: Exception) -> bool:
         faults = self.ray.exceptions
-        return isinstance(error, faults.RayTaskError | faults.WorkerCrashedError | faults.OutOfMemoryError)
+        return isinstance(error, faults.WorkerCrashedError | faults.OutOfMemoryError)
 
     def close(self) -> None:
         self.ray.shutdown()

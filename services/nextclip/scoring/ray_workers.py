@@ -1,14 +1,15 @@
 """Workers that are Ray's: a local one, or a cluster whose nodes and head may die or freeze."""
 
 import contextlib
+import itertools
 import logging
 import threading
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from typing import Any
 
-from nextclip.scoring.compute import CHECK_SECONDS, Calls, Check, Compute
+from nextclip.scoring.compute import BRIEF, CHECK_SECONDS, Call, Calls, Check, Compute, Load, WorkerDied
 from nextclip.scoring.ray_session import RaySession
 from nextclip.values.errors import Unavailable
 
@@ -19,7 +20,7 @@ _PING_SECONDS = 8
 _SHUNNED_SECONDS = 60  # how long work avoids a node that did not answer
 
 
-def _call(function: Callable[..., Any], width: int, *arguments: Any) -> list[Any]:
+def _several(function: Callable[..., Any], width: int, *arguments: Any) -> list[Any]:
     """Several calls as one task. Their arguments come flat, since Ray fetches only those at the top level."""
     return [function(*arguments[start : start + width]) for start in range(0, len(arguments), width)]
 
@@ -46,49 +47,43 @@ class RayWorkers(Compute):
         with self._cluster_faults(session):
             return _Shared(session, session.ray.put(value))
 
-    def each(
-        self, function: Callable[..., Any], calls: Calls, check: Check, patience: float = 10
-    ) -> Iterator[tuple[int, Any]]:
-        session = self._join()
+    def map(self, function: Callable[..., Any], calls: Calls, check: Check = lambda: None) -> list[Any]:
         # A further task can wait 100 ms for a node to be seen as free, so each core gets as few as it can.
         count = min(len(calls), self.cores() * -(-len(calls) // (_MOST_CALLS * self.cores())))
-        arguments = [
-            (
-                function,
-                len(calls[0]),
-                *(self._reference(session, value) for call in calls[first::count] for value in call),
-            )
-            for first in range(count)
-        ]
-        pending = self._submit(session, dict(enumerate(arguments)))
-        heard_at = time.monotonic()
+        packs = [(function, len(calls[0]), *itertools.chain(*calls[first::count])) for first in range(count)]
+        results = dict(self.each(_several, packs, check))
+        return [results[position % count][position // count] for position in range(len(calls))]
+
+    def each(
+        self, function: Callable[..., Any], calls: Iterable[Call], check: Check, load: Load = BRIEF
+    ) -> Iterator[tuple[int, Any]]:
+        session, waiting = self._join(), enumerate(calls)
+        unanswered: dict[int, Call] = {}
+        pending: dict[Any, int] = {}
+        heard_at, patience = time.monotonic(), load.patience
         try:
-            while pending:
-                with self._cluster_faults(session):
-                    ready, _ = session.ray.wait(
-                        list(pending), num_returns=len(pending), timeout=CHECK_SECONDS
-                    )
-                    results = dict(
-                        zip(
-                            (pending[task] for task in ready),
-                            session.ray.get(ready) if ready else [],
-                            strict=True,
-                        )
-                    )
-                pending = {task: position for task, position in pending.items() if position not in results}
-                for first, values in results.items():
-                    yield from zip(range(first, len(calls), count), values, strict=True)
-                if not pending:
+            while True:
+                taken = {
+                    position: tuple(self._reference(session, value) for value in call)
+                    for position, call in itertools.islice(waiting, load.at_once - len(unanswered))
+                }
+                unanswered |= taken
+                if not unanswered:
                     return
-                check()
-                if ready:
+                pending |= self._submit(session, function, taken, load)
+                results = self._finished(session, pending)
+                pending = {task: position for task, position in pending.items() if position not in results}
+                for position, result in results.items():
+                    del unanswered[position]
+                    yield position, result
+                if unanswered:
+                    check()
+                if results:
                     heard_at = time.monotonic()
                 elif time.monotonic() - heard_at > patience:
                     # A frozen node hangs its tasks without failing them. The first copy to finish counts.
                     self._find_answering_nodes(session)
-                    pending |= self._submit(
-                        session, {position: arguments[position] for position in pending.values()}
-                    )
+                    pending |= self._submit(session, function, unanswered, load)
                     heard_at, patience = time.monotonic(), patience * 4
         finally:
             with contextlib.suppress(Exception):  # the cluster may be gone
@@ -116,7 +111,6 @@ class RayWorkers(Compute):
                     self._session = RaySession(self._address, self._count)
                 except Exception as error:
                     raise Unavailable(f"Ray cannot be reached or started: {error}") from error
-                self._task = self._session.ray.remote(_call)
             return self._session
 
     def _reference(self, session: RaySession, value: object) -> object:
@@ -126,12 +120,24 @@ class RayWorkers(Compute):
             raise Unavailable("Ray was restarted, and has lost the shards.")
         return value.reference
 
-    def _submit(self, session: RaySession, calls: dict[int, tuple[Any, ...]]) -> dict[Any, int]:
+    def _submit(
+        self, session: RaySession, function: Callable[..., Any], calls: dict[int, Call], load: Load
+    ) -> dict[Any, int]:
         until, nodes = self._answering
         with self._cluster_faults(session):
-            placed = [self._task.options(scheduling_strategy=session.on_node(node)) for node in nodes]
-            tasks = placed if placed and time.monotonic() < until else [self._task]
+            # Ray takes turns between functions, so a ranking never queues behind all of an addition.
+            task = session.remote(function)
+            needs = {"num_gpus": load.gpus} if load.gpus else {}
+            places = [{"scheduling_strategy": session.on_node(node)} for node in nodes]
+            options = [needs | place for place in places] if places and time.monotonic() < until else [needs]
+            tasks = [task.options(**chosen) if chosen else task for chosen in options]
             return {tasks[position % len(tasks)].remote(*call): position for position, call in calls.items()}
+
+    def _finished(self, session: RaySession, pending: dict[Any, int]) -> dict[int, Any]:
+        with self._cluster_faults(session):
+            ready, _ = session.ray.wait(list(pending), num_returns=len(pending), timeout=CHECK_SECONDS)
+            values = session.ray.get(ready) if ready else []
+        return {pending[task]: value for task, value in zip(ready, values, strict=True)}
 
     def _find_answering_nodes(self, session: RaySession) -> None:
         with self._cluster_faults(session):
@@ -141,9 +147,9 @@ class RayWorkers(Compute):
                 if node["Alive"] and node["Resources"].get("CPU")
             ]
             pings = {
-                self._task.options(num_cpus=0, scheduling_strategy=session.on_node(node)).remote(
-                    bool, 1
-                ): node
+                session.remote(_several)
+                .options(num_cpus=0, scheduling_strategy=session.on_node(node))
+                .remote(bool, 1): node
                 for node in nodes
             }
             answers = (
@@ -160,6 +166,8 @@ class RayWorkers(Compute):
         try:
             yield
         except Exception as error:
+            if session.has_killed_its_worker(error):
+                raise WorkerDied(str(error)) from error
             if not self._address or session.is_fault_of_the_task(error):
                 raise
             if session is self._session:

@@ -1,10 +1,11 @@
 """Workers that are threads of this process. Kernels release the GIL, so they use every core."""
 
-from collections.abc import Callable, Iterator
+import itertools
+from collections.abc import Callable, Iterable, Iterator
 from concurrent import futures
 from typing import Any
 
-from nextclip.scoring.compute import CHECK_SECONDS, Calls, Check, Compute
+from nextclip.scoring.compute import BRIEF, CHECK_SECONDS, Call, Check, Compute, Load
 
 
 class ThreadWorkers(Compute):
@@ -16,12 +17,18 @@ class ThreadWorkers(Compute):
         return value
 
     def each(
-        self, function: Callable[..., Any], calls: Calls, check: Check, patience: float = 10
+        self, function: Callable[..., Any], calls: Iterable[Call], check: Check, load: Load = BRIEF
     ) -> Iterator[tuple[int, Any]]:
-        pending = {self._threads.submit(function, *call): position for position, call in enumerate(calls)}
+        waiting = enumerate(calls)
+        pending: dict[futures.Future[Any], int] = {}
+        until = futures.ALL_COMPLETED if load is BRIEF else futures.FIRST_COMPLETED
         try:
-            while pending:
-                for done in futures.wait(pending, CHECK_SECONDS).done:
+            while True:
+                for position, call in itertools.islice(waiting, load.at_once - len(pending)):
+                    pending[self._threads.submit(function, *call)] = position
+                if not pending:
+                    return
+                for done in futures.wait(pending, CHECK_SECONDS, until).done:
                     yield pending.pop(done), done.result()
                 if pending:
                     check()

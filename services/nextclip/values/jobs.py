@@ -7,7 +7,7 @@ from typing import Literal, NamedTuple
 from nextclip.values.progress import Progress
 from nextclip.values.videos import AddReport
 
-JobKind = Literal["rank", "add"]
+JobKind = Literal["rank", "add", "index", "call"]
 
 
 class Job(NamedTuple):
@@ -16,7 +16,7 @@ class Job(NamedTuple):
     project: str
     kind: JobKind
     subject: int
-    """The id of the ranking to bring up to date, or of the operation to finish."""
+    """The id of the ranking to bring up to date, the operation to finish or the call to answer."""
 
 
 @dataclass(frozen=True)

@@ -6,7 +6,7 @@ import tomllib
 from pathlib import Path
 from typing import Any, Literal, Self
 
-from pydantic import Field, FilePath, SecretStr, ValidationError, model_validator
+from pydantic import Field, FilePath, PrivateAttr, SecretStr, ValidationError, model_validator
 from pydantic_settings import (
     BaseSettings,
     PydanticBaseSettingsSource,
@@ -51,8 +51,10 @@ class Settings(BaseSettings):
     compute: Literal["ray", "threads"] = "ray"
     """What `serve` ranks on. Short commands and `nextclip.open` always use threads."""
     model: str | None = None
-    """The appearance model: a name on Hugging Face, a folder, or "none" for motion only. A project keeps
-    the one that it has, and a new one gets microsoft/xclip-base-patch32."""
+    """The appearance model: a name on Hugging Face, a folder, or "none" for motion only. A new project gets
+    it, or else microsoft/xclip-base-patch32. Only `add --model`, or `open(model=).add`, changes it."""
+    device: Literal["auto", "cpu", "cuda", "mps"] = "auto"
+    """What a model from `transformers` runs on. On a cluster, "cuda" makes indexing ask Ray for GPUs."""
     lease_seconds: float = Field(900, gt=0, le=365 * 86400)
     """How long an annotator holds a clip."""
 
@@ -80,6 +82,13 @@ class Settings(BaseSettings):
     """Folders and s3:// prefixes that a caller may ask the server to read."""
     calls_per_second: float = Field(1000, ge=1)
     """For each token, on each gateway."""
+
+    _names_a_model: bool = PrivateAttr(False)
+
+    @property
+    def names_a_model(self) -> bool:
+        """Whether `model` came from a flag or keyword, and not from the surroundings."""
+        return self._names_a_model
 
     @property
     def on_loopback(self) -> bool:
@@ -114,7 +123,7 @@ def load_settings(**given: Any) -> Settings:
     """Values of None count as not given."""
     given = {name: value for name, value in given.items() if value is not None}
     try:
-        return Settings(**{**(_IN_A_FOLDER if "project" in given else {}), **given})
+        settings = Settings(**{**(_IN_A_FOLDER if "project" in given else {}), **given})
     except tomllib.TOMLDecodeError as error:
         raise InvalidArgument(f"nextclip.toml cannot be read: {error}.") from None
     except SettingsError as error:
@@ -124,3 +133,5 @@ def load_settings(**given: Any) -> Settings:
         raise InvalidArgument(
             f"A setting is wrong. {'; '.join(problems).replace('Value error, ', '')}."
         ) from None
+    settings._names_a_model = bool(given.get("model"))
+    return settings

@@ -7,13 +7,13 @@ import numpy as np
 from al_core.arrays import Floats, Ints
 from al_core.features.step_values import STEP_TICKS
 from nextclip.runtime.workspace import Workspace
-from nextclip.store.files.streams import own_stream
 from nextclip.store.tables import rankings, sources, stream_records, versions
 from nextclip.store.tables.videos import VideoRow
 from nextclip.values.calls import Done
 from nextclip.values.errors import InvalidArgument, OutsideVideo
 from nextclip.values.limits import check_count
 from nextclip.values.requests.embeddings import AddEmbeddingsRequest, VideoEmbeddings
+from nextclip.values.streams import own_stream
 
 _WIDEST = 4096
 
@@ -41,7 +41,7 @@ def add_embeddings(workspace: Workspace, request: AddEmbeddingsRequest) -> Done:
         if request.replace:
             stream_records.forget_own(db)
         for video_id, name in names.items():
-            stream_records.record(db, video_id, own=name)
+            stream_records.record_own(db, video_id, name)
             stream_records.choose(db, own_width=request.width)
         versions.pool_changed(db)
         rankings.ask_for_stale(db)

@@ -8,9 +8,11 @@ from nextclip.runtime.workspace import Workspace
 from nextclip.store.tables import long_operations, videos
 from nextclip.store.tables.idempotency import IdempotencyKey
 from nextclip.values.errors import InvalidArgument, NextclipError
+from nextclip.values.indexing import AddOptions
 from nextclip.values.jobs import Operation
 from nextclip.values.limits import MOST_FILES, check_count
 from nextclip.values.requests.uploads import FindMissingRequest, Missing, UploadedFile
+from nextclip.values.text import check_texts
 
 _LONGEST_PATH = 1000
 _POLL_SECONDS = 0.125
@@ -21,10 +23,14 @@ class Addition:
     files: tuple[UploadedFile, ...]
     sources: tuple[str, ...]
     request_id: str
+    fps: float | None = None
+    refine: bool = False
 
 
 def start_adding(workspace: Workspace, request: Addition) -> int:
     """Returns the operation's id."""
+    check_texts(request)
+    options = AddOptions(request.fps, request.refine)
     check_count(len(request.files) + len(request.sources), MOST_FILES, "files at once")
     for file in request.files:
         if (
@@ -40,7 +46,7 @@ def start_adding(workspace: Workspace, request: Addition) -> int:
     once = IdempotencyKey(request.request_id, request)
     with workspace.database.write() as db:
         if not (operation_id := once.earlier_result(db)):
-            operation_id = long_operations.create(db, request.files, request.sources)
+            operation_id = long_operations.create(db, request.files, request.sources, options)
             once.remember(db, operation_id)
     workspace.coordinate()
     workspace.jobs_added()

@@ -1,11 +1,11 @@
-"""Feature streams as Parquet files: `features/<stream>-<version>/<video id>.parquet`.
+"""Feature streams as Parquet files: `features/<stream>-<version>/<part>.parquet`.
 
 All of it can be made again from the videos. A file appears whole or not at all.
 """
 
-import contextlib
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass
+from pathlib import PurePosixPath
 from typing import Any
 
 import numpy as np
@@ -14,59 +14,55 @@ import pyarrow.parquet as pq
 from numpy.typing import NDArray
 
 from nextclip.store.files.storage import Storage
+from nextclip.values.streams import DamagedFile
 
 Columns = Mapping[str, NDArray[Any]]
 """Arrays of equal length. A two-dimensional one is stored as a column of fixed-size binary rows."""
+
+
+FOLDER = "features"
 
 
 @dataclass(frozen=True)
 class FeatureFiles:
     storage: Storage
 
-    @contextlib.contextmanager
-    def writing(self, stream: str, name: str) -> Iterator[Callable[[Columns], None]]:
-        """Yields a function that appends rows; call it at least once."""
+    def write(self, stream: str, name: str, columns: Columns) -> None:
         with self.storage.scratch() as scratch:
-            with contextlib.ExitStack() as closing:
-                writers: list[pq.ParquetWriter] = []
-
-                def append(columns: Columns) -> None:
-                    table = _to_table(columns)
-                    if not writers:
-                        writers.append(
-                            closing.enter_context(pq.ParquetWriter(scratch, table.schema, **_OPTIONS))
-                        )
-                    if len(table):
-                        writers[0].write_table(table)
-
-                yield append
+            pq.write_table(_to_table(columns), scratch, **_OPTIONS)
             self.storage.put(scratch, _path(stream, name))
 
-    def write(self, stream: str, name: str, columns: Columns) -> None:
-        with self.writing(stream, name) as append:
-            append(columns)
-
     def read(self, stream: str, name: str) -> Columns:
-        with self.storage.open(_path(stream, name)) as file:
-            whole = pa.BufferReader(file.read_buffer())  # on S3, one request rather than one for each column
-        return _to_columns(pq.ParquetFile(whole).read(use_threads=False))
+        try:
+            with self.storage.open(_path(stream, name)) as file:
+                whole = pa.BufferReader(file.read_buffer())  # on S3, one request and not one for each column
+            return _to_columns(pq.ParquetFile(whole, page_checksum_verification=True).read(use_threads=False))
+        except (OSError, pa.ArrowException) as error:
+            raise DamagedFile(stream, name) from error
 
-    def batches(self, stream: str, name: str) -> Iterator[Columns]:
-        """The rows as they were appended, so that a long video is never in memory at once."""
-        with self.storage.open(_path(stream, name)) as source:
-            file = pq.ParquetFile(source)
-            for group in range(file.num_row_groups):
-                yield _to_columns(file.read_row_group(group, use_threads=False))
+    def listed(self) -> set[tuple[str, str]]:
+        """The stream and name of each file that is not empty."""
+        paths = (PurePosixPath(file.name) for file in self.storage.files(FOLDER) if file.size)
+        return {("/".join(path.parts[1:-1]), path.stem) for path in paths if path.suffix == ".parquet"}
 
-    def delete(self, stream: str) -> None:
-        self.storage.delete_folder(f"features/{stream}")
+    def delete(self, stream: str, name: str) -> None:
+        self.storage.delete(_path(stream, name))
+
+    def delete_stream(self, stream: str) -> None:
+        self.storage.delete_folder(f"{FOLDER}/{stream}")
 
 
 def _path(stream: str, name: str) -> str:
-    return f"features/{stream}/{name}.parquet"
+    return f"{FOLDER}/{stream}/{name}.parquet"
 
 
-_OPTIONS = {"compression": "zstd", "compression_level": 1, "use_dictionary": False, "write_statistics": False}
+_OPTIONS = {
+    "compression": "zstd",
+    "compression_level": 1,
+    "use_dictionary": False,
+    "write_statistics": False,
+    "write_page_checksum": True,
+}
 
 
 def _to_table(columns: Columns) -> pa.Table:

@@ -2,6 +2,7 @@
 
 import contextlib
 import os
+import re
 import tempfile
 from collections.abc import Iterator
 from pathlib import Path
@@ -11,13 +12,29 @@ from urllib.parse import urlsplit
 import pyarrow as pa
 import pyarrow.fs
 
-from nextclip.values.errors import InvalidArgument, Unavailable
+from nextclip.values.errors import InvalidArgument, NotReady, Unavailable
+
+# Arrow gives S3's verdict only as text: a name for the errors that it knows, and otherwise the status.
+_PERMANENT = re.compile(
+    r"ACCESS_DENIED|INVALID_ACCESS_KEY_ID|SIGNATURE_DOES_NOT_MATCH|NO_SUCH_BUCKET|PermanentRedirect"
+    r"|AuthorizationHeaderMalformed|HTTP status (301|400|401|403)"
+)
+
+
+class StorageRefused(NotReady):
+    """S3 has answered, and will answer the same however long one waits."""
 
 
 class StoredFile(NamedTuple):
     name: str
     size: int
     modified_ns: int
+
+
+def sync(path: Path) -> None:
+    """Before a file takes its name, or a power cut could leave that name on an empty one."""
+    with path.open("rb+") as file:
+        os.fsync(file.fileno())
 
 
 def _s3() -> pyarrow.fs.S3FileSystem:
@@ -70,6 +87,7 @@ class Storage:
         with self._errors():
             if self.is_local:
                 Path(self._path(name)).parent.mkdir(parents=True, exist_ok=True)
+                sync(scratch)
                 scratch.replace(self._path(name))
             else:
                 pyarrow.fs.copy_files(str(scratch), self._path(name), destination_filesystem=self._files)
@@ -116,6 +134,11 @@ class Storage:
         except FileNotFoundError:
             raise  # waiting will not bring it back
         except OSError as error:
+            if _PERMANENT.search(str(error)):
+                raise StorageRefused(
+                    f"{self.location} refuses the request ({error}). Check the address, the keys and "
+                    "their rights, and that AWS_REGION is the bucket's."
+                ) from error
             raise Unavailable(
                 f"{self.location} cannot be used ({error}). It is safe to try again."
             ) from error

@@ -1,6 +1,5 @@
-"""The streams that are kept for each video, as the values that the methods use."""
+"""The streams that are kept for each part, as the values that the methods use."""
 
-import contextlib
 import functools
 from collections.abc import Callable, Iterator, Mapping
 
@@ -9,105 +8,121 @@ import numpy as np
 from al_core.arrays import Floats
 from al_core.examples import Features
 from al_core.features.interest_points import InterestPoints
-from al_core.features.step_values import OWN, Steps
+from al_core.features.step_values import APPEARANCE, MOTION, OWN, PLACES, STEP_TICKS, Steps
 from al_core.features.vocabulary import Vocabulary
 from al_core.features.working_scale import working_size
-from nextclip.store.files.feature_files import Columns, FeatureFiles
-from nextclip.store.tables.stream_records import Held
+from nextclip.store.files.feature_files import FeatureFiles
 from nextclip.store.tables.videos import VideoRow
+from nextclip.values import streams
+from nextclip.values.parts import Part
+from nextclip.values.streams import POINTS, TIMELINE, fingerprint_of, words_stream
 from nextclip.values.timeline import Timeline
 
-_TIMELINE = "timeline-1"
-_POINTS = "points-1"
-_VOCABULARY = "vocabulary"  # the file, among the words, that says what they mean
+steps_stream = streams.steps_stream  # going
 
+VOCABULARY = "vocabulary"  # the file, among the words, that says what they mean
+_NO_POINTS = {"points": np.empty((0, 3), np.int32), "words": np.empty((0, 2), np.int16)}
 
-def _words(vocabulary: int) -> str:
-    return f"words-{vocabulary}"
-
-
-def steps_stream(model_fingerprint: str | None) -> str:
-    return f"steps-1-{model_fingerprint or 'motion'}"
-
-
-def own_stream(content_hash: str) -> str:
-    return f"own-1/{content_hash}"
+Run = tuple[Part, ...]
+"""Parts of one video that follow each other."""
 
 
 class _StoredStreams(Mapping[str, Floats]):
-    """A video's step vectors, read when they are needed: a large pool's would not fit in memory."""
+    """Step vectors that are read when they are needed: a large pool's would not fit in memory."""
 
-    def __init__(self, read: Callable[[str, str], Columns], video_id: str, places: dict[str, str]) -> None:
-        self._read, self._video_id, self._places = read, video_id, places
+    def __init__(self, read: Callable[[], Steps]) -> None:
+        self._read, self._names = read, tuple(read().streams)
 
     def __getitem__(self, name: str) -> Floats:
-        return self._read(self._places[name], self._video_id)[name]
+        return self._read().streams[name]
 
     def __contains__(self, name: object) -> bool:
-        return name in self._places
+        return name in self._names
 
     def __iter__(self) -> Iterator[str]:
-        return iter(self._places)
+        return iter(self._names)
 
     def __len__(self) -> int:
-        return len(self._places)
+        return len(self._names)
 
 
 class Streams:
     def __init__(self, files: FeatureFiles) -> None:
-        self._files = files
-        self._recent = functools.lru_cache(maxsize=4)(
-            files.read
-        )  # a video's clips are read one after another
+        self.files = files
+        self._recent = functools.lru_cache(maxsize=4)(self._steps)  # a part's clips are read in a row
+        self._recent_own = functools.lru_cache(maxsize=2)(files.read)
 
     def write_timeline(self, video_id: str, timeline: Timeline) -> None:
-        self._files.write(_TIMELINE, video_id, {"seconds": timeline.seconds, "ticks": timeline.ticks})
+        self.files.write(TIMELINE, video_id, timeline.columns())
 
     def timeline(self, video: VideoRow) -> Timeline:
-        return Timeline(video.width, video.height, **self._files.read(_TIMELINE, video.id))
+        return Timeline.from_columns(video.width, video.height, self.files.read(TIMELINE, video.id))
 
-    @contextlib.contextmanager
-    def writing_points(self, video_id: str) -> Iterator[Callable[[InterestPoints], None]]:
-        with self._files.writing(_POINTS, video_id) as append:
-            yield lambda found: append({"points": found.points, "hog": found.hog, "hof": found.hof})
+    def write_points(self, part: Part, found: InterestPoints) -> None:
+        self.files.write(POINTS, part.file, {"points": found.points, "hog": found.hog, "hof": found.hof})
 
-    def points(self, video_id: str) -> Iterator[InterestPoints]:
-        return (InterestPoints(**batch) for batch in self._files.batches(_POINTS, video_id))
+    def points(self, part: Part) -> InterestPoints:
+        return InterestPoints(**self.files.read(part.points, part.file))
 
-    def start_vocabulary(self, version: int, vocabulary: Vocabulary) -> None:
-        self.delete_vocabulary(version)  # what an interrupted attempt left
-        self._files.write(_words(version), _VOCABULARY, {"hog": vocabulary.hog, "hof": vocabulary.hof})
+    def write_vocabulary(self, version: int, vocabulary: Vocabulary) -> None:
+        self.files.write(words_stream(version), VOCABULARY, {"hog": vocabulary.hog, "hof": vocabulary.hof})
 
     def vocabulary(self, version: int) -> Vocabulary:
-        return Vocabulary(**self._files.read(_words(version), _VOCABULARY))
+        return Vocabulary(**self.files.read(words_stream(version), VOCABULARY))
 
-    def delete_vocabulary(self, version: int) -> None:
-        self._files.delete(_words(version))
+    def write_words(self, version: int, vocabulary: Vocabulary, part: Part) -> None:
+        found = self.points(part)
+        columns = {"points": found.points, "words": vocabulary.words(found)}
+        self.files.write(words_stream(version), part.file, columns)
 
-    def write_words(self, version: int, vocabulary: Vocabulary, video_id: str) -> None:
-        with self._files.writing(_words(version), video_id) as append:
-            append({"points": np.empty((0, 3), np.int32), "words": np.empty((0, 2), np.int16)})
-            for found in self.points(video_id):
-                append({"points": found.points, "words": vocabulary.words(found)})
-
-    @contextlib.contextmanager
-    def writing_steps(self, stream: str, video_id: str) -> Iterator[Callable[[Steps], None]]:
-        with self._files.writing(stream, video_id) as append:
-            yield lambda steps: append({"extents": steps.extents, **steps.streams})
+    def write_steps(self, stream: str, part: Part, steps: Steps) -> None:
+        self.files.write(stream, part.file, {"extents": steps.extents, **steps.streams})
 
     def write_own(self, stream: str, video_id: str, vectors: Floats) -> None:
-        self._files.write(stream, video_id, {OWN: vectors})
+        self.files.write(stream, video_id, {OWN: vectors})
 
-    def features(self, vocabulary: int, video: VideoRow, held: Held) -> Features:
-        columns = self._files.read(_words(vocabulary), video.id)
-        size = working_size(video.width, video.height)
-        return Features(*size, video.ticks, columns["points"], columns["words"], self._steps(video.id, held))
+    def features(self, video: VideoRow, run: Run, model: str) -> Features:
+        """Ticks count from the run's first step. `model` is the project's stream of steps."""
+        origin = run[0].span.first_step * STEP_TICKS
+        words = [_NO_POINTS, *(self.files.read(part.words, part.file) for part in run if part.words)]
+        points = np.concatenate([columns["points"] for columns in words])
+        points[:, 2] -= origin
+        steps = Steps.none()
+        if any(part.steps for part in run):
+            read = functools.partial(self._recent, run, model)
+            steps = Steps(read().extents.copy(), _StoredStreams(read))
+        return Features(
+            *working_size(video.width, video.height),
+            min(run[-1].span.end_step * STEP_TICKS, video.ticks) - origin,
+            points,
+            np.concatenate([columns["words"] for columns in words]),
+            steps,
+        )
 
-    def _steps(self, video_id: str, held: Held) -> Steps:
-        if not held.steps:
-            return Steps.none()
-        columns = self._recent(held.steps, video_id)
-        places = {name: held.steps for name in columns if name != "extents"}
-        if held.own:
-            places[OWN] = held.own
-        return Steps(columns["extents"].copy(), _StoredStreams(self._recent, video_id, places))
+    def _steps(self, run: Run, model: str) -> Steps:
+        parts = [self._steps_of(part, model) for part in run]
+        steps = parts[0] if len(parts) == 1 else _with_gaps_filled(parts)
+        if not run[0].own:
+            return steps
+        own = self._recent_own(run[0].own, run[0].video_id)[OWN]
+        rows = slice(run[0].span.first_step, run[-1].span.end_step)
+        return Steps(steps.extents, {**steps.streams, OWN: own[rows]})
+
+    def _steps_of(self, part: Part, model: str) -> Steps:
+        if not part.steps:
+            return Steps(np.tile(np.array([0, 0, 1, 1], np.float32), (part.span.steps, 1)), {})
+        columns = dict(self.files.read(part.steps, part.file))
+        extents = columns.pop("extents")
+        if fingerprint_of(part.steps) != fingerprint_of(model):  # motion serves until the new model's come
+            columns = {name: columns[name] for name in (MOTION, PLACES)}
+        return Steps(extents, columns)
+
+
+def _with_gaps_filled(parts: list[Steps]) -> Steps:
+    """A part that is not indexed yet looks like the average of the others, so that it attracts no find."""
+    joined = Steps.joined(parts)
+    for name in joined.streams.keys() & {MOTION, APPEARANCE}:
+        known = np.repeat([name in part.streams for part in parts], [len(part) for part in parts])
+        if not known.all():
+            joined.streams[name][~known] = joined.streams[name][known].mean(axis=0, dtype=np.float32)
+    return joined

@@ -11,17 +11,22 @@ from sqlalchemy import Connection, insert, select, update
 from nextclip.store.db.schema.jobs import operations
 from nextclip.store.tables import jobs
 from nextclip.values.errors import NotFound
+from nextclip.values.indexing import AddOptions
 from nextclip.values.jobs import Operation
 from nextclip.values.progress import Progress
 from nextclip.values.requests.uploads import UploadedFile
-from nextclip.values.videos import AddReport, SkippedFile
+from nextclip.values.videos import AddReport, ChangedFile, SkippedFile
 
 _SUMMARY = select(operations.c.id, operations.c.progress, operations.c.report, operations.c.create_time)
 
 
-def create(db: Connection, files: Sequence[UploadedFile], sources: Sequence[str]) -> int:
+def create(db: Connection, files: Sequence[UploadedFile], sources: Sequence[str], options: AddOptions) -> int:
     row = {
-        "request": {"files": [asdict(file) for file in files], "sources": list(sources)},
+        "request": {
+            "files": [asdict(file) for file in files],
+            "sources": list(sources),
+            "options": asdict(options),
+        },
         "progress": astuple(Progress("Waiting for the coordinator", 0, 1)),
         "done": False,
         "create_time": time.time(),
@@ -31,14 +36,15 @@ def create(db: Connection, files: Sequence[UploadedFile], sources: Sequence[str]
     return operation_id
 
 
-def request_of(db: Connection, operation_id: int) -> tuple[list[UploadedFile], list[str]] | None:
+def request_of(db: Connection, operation_id: int) -> tuple[list[UploadedFile], list[str], AddOptions] | None:
     """Its files and sources, or None if it is done."""
     request = db.scalar(
         select(operations.c.request).where(operations.c.id == operation_id, ~operations.c.done)
     )
-    return (
-        None if request is None else ([UploadedFile(**file) for file in request["files"]], request["sources"])
-    )
+    if request is None:
+        return None
+    files = [UploadedFile(**file) for file in request["files"]]
+    return files, request["sources"], AddOptions(**request.get("options", {}))
 
 
 def unfinished(db: Connection) -> list[int]:
@@ -74,8 +80,10 @@ def page(db: Connection, after: int, limit: int) -> list[Operation]:
 def _operation(db: Connection, row: Any) -> Operation:
     report = None
     if row.report:
-        added, known, skipped = row.report
-        report = AddReport(tuple(added), tuple(known), tuple(SkippedFile(*file) for file in skipped))
+        added, known, skipped, *more = row.report
+        changed, notes = more or ((), ())  # the first release had neither
+        problems, changes = (SkippedFile(*file) for file in skipped), (ChangedFile(*file) for file in changed)
+        report = AddReport(tuple(added), tuple(known), tuple(problems), tuple(changes), tuple(notes))
     error = jobs.cause_of_death(db, "add", row.id) or ""
     return Operation(
         row.id, Progress(*row.progress), report, error, datetime.fromtimestamp(row.create_time, UTC)

@@ -101,6 +101,10 @@ def stale(db: Connection) -> list[Ranking]:
     return [ranking for ranking in in_use if not ranking.has_seen(versions.last_change(db, ranking.labels))]
 
 
+def any_in_use(db: Connection) -> bool:
+    return any(Ranking(*row).in_use for row in db.execute(_ALL).all())
+
+
 def ask_for(db: Connection, ranking_id: int) -> None:
     jobs.ask_for(db, "rank", ranking_id)
 

@@ -1,66 +1,68 @@
-"""Which step streams the project uses, and which of them each video has."""
+"""Which model the project uses, and how its indexer is doing."""
 
 from typing import NamedTuple
 
-from sqlalchemy import Connection, func, insert, or_, select, update
+from sqlalchemy import Connection, distinct, func, select, update
 
-from nextclip.store.db.schema.index import stream_choice, video_streams
-from nextclip.store.db.schema.videos import videos
+from nextclip.store.db.schema.index import parts, stream_choice
+from nextclip.values.streams import full_stream, rough_stream
 
 
 class Choice(NamedTuple):
     model: str
     steps: str
     own_width: int
+    generation: int
+
+    @property
+    def usable(self) -> tuple[str, ...]:
+        """The streams of steps that were made with this model."""
+        return (self.steps, rough_stream(self.steps), full_stream(self.steps)) if self.steps else ()
 
 
-class Held(NamedTuple):
-    """The names of a video's streams; empty for one that it lacks."""
-
-    steps: str = ""
-    own: str = ""
+class Indexer(NamedTuple):
+    words_wanted: bool
+    outage: str
+    rough_pace: float
+    full_pace: float
 
 
 _CHOICE = select(*(stream_choice.c[field] for field in Choice._fields))
-_CHOSEN = select(stream_choice.c.steps).scalar_subquery()
-_OUTDATED = or_(video_streams.c.steps.is_(None), video_streams.c.steps != _CHOSEN)
+_INDEXER = select(*(stream_choice.c[field] for field in Indexer._fields))
 
 
 def choice(db: Connection) -> Choice:
     return Choice(*db.execute(_CHOICE).one())
 
 
+def indexer(db: Connection) -> Indexer:
+    return Indexer(*db.execute(_INDEXER).one())
+
+
 def choose(db: Connection, **values: object) -> None:
     db.execute(update(stream_choice).values(values))
 
 
-def held(db: Connection) -> dict[str, Held]:
-    chosen = choice(db).steps
-    return {
-        row.video_id: Held(chosen if row.steps == chosen and not row.lost else "", row.own)
-        for row in db.execute(select(video_streams))
-    }
+def forget_what_was_fitted(db: Connection) -> None:
+    choose(db, generation=stream_choice.c.generation + 1)
 
 
-def behind(db: Connection, lost_too: bool = False) -> list[str]:
-    """The videos for which the chosen stream has yet to be made."""
-    wanted = or_(_OUTDATED, video_streams.c.lost) if lost_too else _OUTDATED
-    return list(db.scalars(select(videos.c.id).outerjoin(video_streams).where(wanted).order_by(videos.c.id)))
+def behind(db: Connection, lost_too: bool = True) -> list[str]:
+    """The videos of which some part has no steps from the project's model."""
+    return list(
+        db.scalars(select(parts.c.video_id).distinct().where(parts.c.steps.not_in(choice(db).usable)))
+    )
 
 
 def count_with_own(db: Connection) -> int:
-    return db.execute(select(func.count()).where(video_streams.c.own != "")).scalar_one()
+    return db.execute(select(func.count(distinct(parts.c.video_id))).where(parts.c.own != "")).scalar_one()
 
 
-def record(db: Connection, video_id: str, **values: object) -> None:
-    if not db.execute(
-        update(video_streams).where(video_streams.c.video_id == video_id).values(values)
-    ).rowcount:
-        db.execute(
-            insert(video_streams), {"video_id": video_id, "steps": "", "lost": False, "own": "", **values}
-        )
+def record_own(db: Connection, video_id: str, stream: str) -> None:
+    db.execute(update(parts).where(parts.c.video_id == video_id).values(own=stream))
 
 
 def forget_own(db: Connection) -> None:
-    db.execute(update(video_streams).values(own=""))
+    db.execute(update(parts).values(own=""))
     choose(db, own_width=0)
+    forget_what_was_fitted(db)

@@ -27,10 +27,11 @@ def state(db: Connection) -> ProjectState:
 
 
 def label_names(db: Connection) -> list[str]:
-    return list(db.scalars(select(labels.c.name).order_by(labels.c.name)))
+    return list(db.scalars(select(labels.c.name).where(labels.c.listed).order_by(labels.c.name)))
 
 
 def create_labels(db: Connection, names: Iterable[str]) -> None:
+    """Rows for foreign keys to hold. Only `label_names.create` makes a label exist."""
     wanted = set(names)
     if new := wanted - set(db.scalars(_LABEL_VERSIONS, {"names": list(wanted)})):
         db.execute(insert(labels), [{"name": name, "version": 0} for name in sorted(new)])
@@ -38,8 +39,12 @@ def create_labels(db: Connection, names: Iterable[str]) -> None:
 
 def last_change(db: Connection, names: Iterable[str]) -> int:
     """The version that a ranking for these labels must have seen to be up to date."""
-    changes = [row.version for row in db.execute(_LABEL_VERSIONS, {"names": list(names)})]
-    return int(max([state(db).pool_version, *changes]))
+    return max(state(db).pool_version, last_answer(db, names))
+
+
+def last_answer(db: Connection, names: Iterable[str]) -> int:
+    """The version at which any of these labels last changed."""
+    return int(max((row.version for row in db.execute(_LABEL_VERSIONS, {"names": list(names)})), default=0))
 
 
 def labels_changed(db: Connection, names: Iterable[str]) -> int:

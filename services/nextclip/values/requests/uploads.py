@@ -11,7 +11,7 @@ class Missing:
 
 
 @dataclass(frozen=True)
-class FindMissingRequest(Request[Missing]):
+class FindMissingRequest(Request[Missing], role="annotator"):
     content_ids: tuple[str, ...]
 
 

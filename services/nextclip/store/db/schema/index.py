@@ -11,6 +11,7 @@ from sqlalchemy import (
     Table,
     Text,
     UniqueConstraint,
+    false,
     true,
 )
 
@@ -23,15 +24,33 @@ stream_choice = Table(
     Column("model", Text, nullable=False),  # a name, a folder or "none"; empty until the first video
     Column("steps", Text, nullable=False),  # the stream that goes with that model
     Column("own_width", Integer, nullable=False),  # of the user's embeddings; 0 if there are none
+    required("generation", Integer, server_default="0"),  # rises when what was fitted must be forgotten
+    required("words_wanted", Boolean, server_default=false()),  # until every part has its words
+    required("outage", Text, server_default=""),  # what the indexer waits for, if anything
+    required("rough_pace", Double, server_default="0"),  # steps a second, lately; 0 if it is not known
+    required("full_pace", Double, server_default="0"),
 )
 
-video_streams = Table(
-    "video_streams",
+parts = Table(
+    "parts",  # the manifest: each stream's column names the folder that holds this part's file, or is empty
     metadata,
-    Column("video_id", ForeignKey("videos.id"), primary_key=True),
-    Column("steps", Text, nullable=False),  # the stream last made for it
-    Column("lost", Boolean, nullable=False),  # that stream could not be made, as its file is gone
-    Column("own", Text, nullable=False),  # the stream that holds the user's embeddings of it, if any
+    Column("id", Integer, primary_key=True),
+    required("video_id", ForeignKey("videos.id"), index=True),
+    required("start_frame", Integer),
+    required("end_frame", Integer),
+    required("first_step", Integer),
+    required("end_step", Integer),
+    required("shard", Integer),
+    required("turn", Integer),  # parts of an earlier turn are indexed first; -1 if someone waits for it
+    required("cut", Boolean),  # its clips are known
+    required("steps", Text),
+    required("own", Text),  # the user's embeddings, of the whole video
+    required("points", Text),
+    required("words", Text),
+    required("point_count", BigInteger),
+    required("damaged", Integer),  # of the frames that were read
+    required("tries", Integer),  # begun and never ended, as by a crash
+    required("failure", Text),  # why it is not tried again until the next `add`
 )
 
 project = Table(

@@ -52,4 +52,18 @@ requests = Table(
     Column("id", Text, primary_key=True),
     required("fingerprint", Text),
     required("result", JSON),
+    Column("seen_time", Double),  # set by the first sweep that finds it
+)
+
+
+calls = Table(
+    "calls",  # those that a gateway has passed to the coordinator
+    metadata,
+    Column("id", Integer, primary_key=True),
+    required("name", Text),
+    required("request", Text),
+    Column("response", Text),  # or the error's message; null until it is answered
+    Column("error", Text),  # the error's class
+    required("create_time", Double),
+    sqlite_autoincrement=True,
 )

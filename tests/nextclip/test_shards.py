@@ -42,7 +42,7 @@ def test_a_later_process_reads_only_the_videos_that_it_needs(taught, monkeypatch
 
 def test_damaged_files_are_made_again(taught):
     first = results(taught)
-    space, *shards = sorted(taught.glob("cache/pool-*/*.npz"), reverse=True)
+    (space,), shards = taught.glob("features/pca/*"), list(taught.glob("cache/shards/*/*"))
     space.write_bytes(b"")
     for shard in shards:
         shard.write_bytes(shard.read_bytes()[:5000] + bytes(500) + shard.read_bytes()[5500:])
@@ -55,6 +55,6 @@ def test_a_changed_pool_is_not_mistaken_for_the_old_one(taught, tmp_path):
     with nextclip.open(taught) as project:
         project.add(tmp_path / "more.mp4")
     later = results(taught)
-    assert later != first and len(list(taught.glob("cache/pool-*"))) == 1
+    assert later != first and len(list(taught.glob("cache/shards/*/*"))) == 2
     shutil.rmtree(taught / "cache")
     assert results(taught) == later
