@@ -124,3 +124,34 @@ def test_a_label_that_looks_like_a_slip_is_pointed_out(folder):
 
     assert "new label" not in annotate("SlamDunk") + annotate("slamdunk")
     assert "'SlamDunc' is a new label. Did you mean 'SlamDunk'?" in annotate("SlamDunc")
+
+
+def test_conflicts_withdrawals_labels_and_leases(run, where):
+    def annotate(span, *options, code=0):
+        return run("annotate", "clip-00.mp4", span, "--label", "fal", *options, *where, code=code)
+
+    annotate("10:40", "--annotator", "ann")
+    assert "--watched all" in annotate("none", code=2)
+    assert "in conflict with answer 1 by ann (fal at 10:40)" in annotate("12:40", "--annotator", "bob")
+    assert "nextclip settle 1 1" in run("conflicts", *where)
+    assert "answer 2 by bob (fal at 12:40)" in run("settle", 1, 1, *where)
+    assert "Undo with: nextclip withdraw 4" in annotate("none", "--watched", "all", "--annotator", "cy")
+
+    assert "Would withdraw" in run("withdraw", "--annotator", "cy", "--dry-run", *where)
+    withdrawn = run("withdraw", "--annotator", "cy", *where)
+    assert "brought back answer 3 (fal at 10:40)" in withdrawn
+    assert "Restored annotation 4" in run(*withdrawn.partition("Undo with: nextclip")[2].split(), *where)
+    run("withdraw", 4, *where)
+
+    assert "Renamed fal to fall" in run("labels", *where, "rename", "fal", "fall")
+    run("labels", "move", "clip-00.mp4", "10:40", "fall", "trip", *where)
+    assert "Merged fall into trip" in run("labels", "merge", "fall", "trip", *where)
+    assert [(label["name"], label["actions"]) for label in json.loads(run("labels", "--json", *where))] == [
+        ("trip", 1)
+    ]
+
+    run("select", "trip", "-n", 2, "--strategy", "random", "--annotator", "ann", *where)
+    assert run("leases", *where).count(" ann ") == 2
+    assert run("release", "--annotator", "ann", *where) == "Released 2 clips.\n"
+    run("labels", "delete", "trip", *where)
+    assert "no labels" in run("labels", *where)

@@ -69,3 +69,27 @@ def frame_by_frame(history):
 @given(st.lists(viewings(), max_size=6))
 def test_each_frame_is_as_the_last_viewing_of_it_says(history):
     assert frame_by_frame(resolve(history)) == frame_by_frame(history)
+
+
+@st.composite
+def histories(draw):
+    """Answers that have each seen only some of those before them."""
+    return [
+        Given(number, one, unseen=draw(st.frozensets(st.integers(-1, number - 1))))
+        for number, one in enumerate(draw(st.lists(viewings(), max_size=6)))
+    ]
+
+
+@given(histories())
+def test_a_frame_has_an_action_if_any_answer_that_nobody_replaced_says_so(history):
+    resolved = resolution.resolve(history)
+    disputed = {frame for start, end, _ in resolved.disputes for frame in range(start, end)}
+    for frame, marked in frame_by_frame(resolved.stretches).items():
+        about = [one for one in history if one.viewing.start <= frame < one.viewing.end]
+        opinions = {
+            frame_by_frame([one.viewing])[frame]
+            for one in about
+            if all(one.id in later.unseen for later in about if later.id > one.id)
+        }
+        assert marked == any(opinions)
+        assert frame in disputed or len(opinions) == 1
