@@ -20,7 +20,7 @@ export function comparison(conflict, clip, onKeep) {
   const length = end_frame - start_frame;
   const video = h("video", { src: previewAddress("mp4", clip.video_id, { start_frame, end_frame }) });
   Object.assign(video, { muted: true, loop: true, autoplay: true, playsInline: true });
-  const [boxes, number] = [h(".side-boxes"), h("span.side-frame")];
+  const [boxes, number] = [h(".boxes.side-boxes"), h("span.side-frame")];
   const placed = (first, end) => ({ left: share(first - start_frame, length), width: share(end - first, length) });
 
   function sideCard(side, index) {
