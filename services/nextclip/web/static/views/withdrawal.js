@@ -20,13 +20,13 @@ export function withdrawalCard(signal) {
     event.preventDefault();
     const request = { ...wanted };
     try {
-      const { count, summary } = await call("WithdrawMany", { ...request, dry_run: true });
+      const { count, brought_back } = await call("WithdrawMany", { ...request, dry_run: true });
       const answers = counted(count, "answer");
       const onclick = () => {
         fill(outcome);
         write("WithdrawMany", request, { what: `Withdrew ${answers}` });
       };
-      const effects = summary && "Earlier answers will hold again in some of their frames.";
+      const effects = brought_back.length > 0 && "Earlier answers will hold again in some of their frames.";
       if (count) fill(outcome, h("button.problem", { onclick }, `Withdraw ${answers}`), h("span.quiet", effects));
       else fill(outcome, h("span.quiet", "No answer matches."));
     } catch (error) {
