@@ -71,7 +71,7 @@ class Team(RuleBasedStateMachine):
         return {mark for mark in self.export if (author, mark[2]) in self.authors}
 
     def changed(self, receipt, may_remove, author=None):
-        """The property: nothing leaves the export but what the step may remove, and the receipt names that."""
+        """The property: only what the step may remove leaves the export, and the receipt names it."""
         before, self.export = self.export, self.read_export()
         lost = before - self.export
         assert lost <= may_remove

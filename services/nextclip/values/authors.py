@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from nextclip.values.history import Given, Recorded, Remains, remains_of
-from nextclip.values.spans import overlap
 from nextclip.values.viewings import in_one_place, span_of
 
 IMPORTER = "import"
@@ -25,19 +24,20 @@ class Author:
 
     def unseen(self, new: Given, history: Sequence[Recorded], now: dict[int, Remains]) -> frozenset[int]:
         """The answers in the frames of `new` that it must leave standing. `now` is what holds of each."""
-        met = [earlier for earlier in history if overlap(earlier.given.reach, new.reach)]
+        start, end = new.reach
+        met = [each for each in history if each.given.reach[0] < end and start < each.given.reach[1]]
         standing = [earlier for earlier in met if not earlier.withdrawn]
         if self.based_on is None:
             seen = {
                 each.given.id for each in standing if self._may_replace(each, new, now.get(each.given.id))
             }
         else:
-            seen = self._shown(self.based_on, history, now) & {earlier.given.id for earlier in standing}
+            seen = self.shown(history, now) & {each.given.id for each in standing} if standing else set()
         return frozenset(earlier.given.id for earlier in met) - seen
 
-    def _shown(self, version: int, history: Sequence[Recorded], now: dict[int, Remains]) -> set[int]:
-        """Those that stood at that version, unless more of them has come to hold since."""
-        if version <= 0:
+    def shown(self, history: Sequence[Recorded], now: dict[int, Remains]) -> set[int]:
+        """Those that stood at the version `based_on`, unless more of them has come to hold since."""
+        if (version := self.based_on or 0) <= 0:
             return set()
         shown = [each.given for each in history if self._was_shown(each, version)]
         ids = {given.id for given in shown}

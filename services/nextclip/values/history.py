@@ -5,7 +5,7 @@ import functools
 import itertools
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from nextclip.values.labels import Action
 from nextclip.values.spans import Span, overlap, union, without
@@ -24,18 +24,20 @@ class Given:
     """Earlier answers that its author had not seen. Where they differ from it, there is a conflict."""
     beside: frozenset[int] = frozenset()
     """Earlier answers for another label, since merged with its own. They hold as well."""
+    reach: Span = field(init=False)
+    """From the first frame that it speaks of to the last."""
 
-    @functools.cached_property
+    def __post_init__(self) -> None:
+        start, end = self.viewing.start, self.viewing.end
+        for action in self.viewing.actions:
+            start, end = min(start, action.start_frame), max(end, action.end_frame)
+        object.__setattr__(self, "reach", (start, end))
+
+    @property
     def watched(self) -> list[Span]:
         if self.added:
             return union(map(span_of, self.viewing.actions))
         return [(self.viewing.start, self.viewing.end)]
-
-    @functools.cached_property
-    def reach(self) -> Span:
-        """From the first frame that it speaks of to the last."""
-        starts, ends = zip(*self.watched, *map(span_of, self.viewing.actions), strict=True)
-        return min(starts), max(ends)
 
     def replaces(self, earlier: "Given") -> bool:
         return earlier.id not in self.unseen and earlier.id not in self.beside
@@ -134,6 +136,8 @@ def _without_repeats(history: Sequence[Given]) -> list[Given]:
 
 def _remains(answer: Given, replacing: list[Given]) -> Remains:
     """What an action claimed beyond the frames watched holds only while it is joined to a part within."""
+    if not replacing and not answer.added:
+        return Remains(answer, [answer.reach], sorted(answer.viewing.actions, key=span_of))
     holes = union(span for later in replacing if not later.added for span in later.watched)
     additions = [action for later in replacing if later.added for action in later.viewing.actions]
     own = answer.viewing.start, answer.viewing.end

@@ -60,7 +60,7 @@ def test_an_empty_answer_without_frames_is_refused_if_it_would_remove_an_action(
     project.annotate_video(video, "fall", [])
     assert project.watched()[0].whole_video
     project.annotate_video(video, "fall", acts((10, 40)))
-    with pytest.raises(nextclip.InvalidArgument, match='remove 1 action of fall.*watched="all"'):
+    with pytest.raises(nextclip.InvalidArgument, match=r'remove 1 action of fall.*watched="all"'):
         project.annotate_video(video, "fall", [])
     assert standing(project) == [(10, 40)]
 

@@ -76,7 +76,7 @@ def move_action(workspace: Workspace, request: MoveActionRequest) -> Receipt:
             raise InvalidArgument(f"The action already has the label {label!r}.")
         change = Change(db)
         others = [
-            action for action in _standing(change, Subject(video.id, label)) if overlap(span_of(action), span)
+            action for action in change.actions(Subject(video.id, label)) if overlap(span_of(action), span)
         ]
         others.remove(moved := _the_one_meant(request.action, others, label))
         if any(action.conflict for action in (moved, *others)):
@@ -103,12 +103,8 @@ def _the_one_meant(named: Action, actions: list[Action], label: str) -> Action:
     return same_span[0]
 
 
-def _standing(change: Change, subject: Subject) -> list[Action]:
-    return [action for stretch in change.before(subject).stretches for action in stretch.actions]
-
-
 def _refuse_to_erase(change: Change, subject: Subject) -> None:
-    if count := len(_standing(change, subject)):
+    if count := len(change.actions(subject)):
         raise InvalidArgument(
             f"That would remove {count:,} action{'s' * (count > 1)} of {subject.label} from the video. "
             'If you mean it, say which frames you watched: watched="all", or --watched all.'

@@ -1,6 +1,6 @@
 """The one way in which answers are stored, withdrawn and restored, whichever front or file they come from."""
 
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import replace
 
 from sqlalchemy import Connection
@@ -10,10 +10,10 @@ from nextclip.store.tables import annotations, histories, label_names, rankings,
 from nextclip.store.tables.histories import History, Subject
 from nextclip.store.tables.label_names import LabelRow
 from nextclip.values.authors import Author
-from nextclip.values.history import Given, Recorded
+from nextclip.values.history import Given, Recorded, Remains
 from nextclip.values.labels import Action
-from nextclip.values.resolution import Excerpt, Resolution
-from nextclip.values.spans import union
+from nextclip.values.resolution import Excerpt
+from nextclip.values.spans import overlap, union
 from nextclip.values.viewings import Viewing, span_of
 
 
@@ -30,7 +30,7 @@ class Change:
         """The version before the change. An author who is based on it has seen everything."""
         self.version = self.base + 1
         self._histories: dict[Subject, History] = {}
-        self._before: dict[Subject, Resolution] = {}
+        self._before: dict[Subject, dict[int, Remains]] = {}
         self._labels: dict[tuple[str, int | None], LabelRow] = {}
         self._touched: set[Subject] = set()
         self._ids: list[int] = []
@@ -39,11 +39,14 @@ class Change:
         """Reads many histories at once, which is quicker than as they are needed."""
         loaded = histories.load(self._db, set(subjects) - self._histories.keys())
         self._histories |= loaded
-        self._before |= {subject: history.resolve() for subject, history in loaded.items()}
+        self._before |= {subject: history.remains() for subject, history in loaded.items()}
 
-    def before(self, subject: Subject) -> Resolution:
+    def actions(self, subject: Subject) -> list[Action]:
+        """As they stand."""
         self.load([subject])
-        return self._before[subject]
+        return [
+            action for stretch in self._histories[subject].resolve().stretches for action in stretch.actions
+        ]
 
     def answer(self, video_id: str, label: str, viewing: Viewing, author: Author, added: bool = False) -> int:
         """Returns the annotation's id. The label is created if need be."""
@@ -52,7 +55,8 @@ class Change:
             # They were shown only one of two merged labels, or a state from before a back-up was restored.
             author = replace(author, based_on=0)
         subject, given = Subject(video_id, row.name), Given(0, viewing, added)
-        standing, history = self.before(subject).remains, self._histories[subject]
+        self.load([subject])
+        standing, history = self._before[subject], self._histories[subject]
         given = replace(given, unseen=author.unseen(given, history.answers, standing))
         new = Recorded(given, author.name, author.session, author.task, author.source, (self.version,))
         history.answers.append(annotations.add(self._db, subject, new))
@@ -85,8 +89,8 @@ class Change:
         versions.labels_changed(self._db, labels)
         rankings.ask_for_stale(self._db, labels if rank else ())
         own = set(self._ids)
-        replaced = [part for key in after for part in _beyond(self._before[key], after[key], own)]
-        brought_back = [part for key in after for part in _beyond(after[key], self._before[key], own)]
+        replaced = [part for key in after for part in _beyond(self._before[key], after[key].remains, own)]
+        brought_back = [part for key in after for part in _beyond(after[key].remains, self._before[key], own)]
         hidden = sum(
             answer.given.id in own and not answer.withdrawn and answer.given.id not in after[key].remains
             for key in after
@@ -104,33 +108,40 @@ class Change:
         """Returns the subjects in which anything changed."""
         subjects, wanted = annotations.subjects_of(self._db, ids), set(ids)
         self.load(subjects)
-        turned, changed = [], set()
+        turned, changed = {}, set()
         for subject in subjects:
-            answers = self._histories[subject].answers
-            earlier = list(answers)
-            for place, answer in enumerate(earlier):
-                if answer.given.id in wanted and answer.withdrawn != withdrawn:
-                    given = answer.given if withdrawn else self._returning(answer, earlier, subject)
-                    turns = (*answer.versions, self.version)
-                    answers[place] = replace(answer, given=given, withdrawn=withdrawn, versions=turns)
-                    turned.append(answers[place])
-                    changed.add(subject)
-        annotations.store_turns(self._db, turned)
-        self._ids += sorted(answer.given.id for answer in turned)
+            history = self._histories[subject]
+            own = [
+                each for each in history.answers if each.given.id in wanted and each.withdrawn != withdrawn
+            ]
+            for answer in own if withdrawn else _returning(own, history, self._before[subject]):
+                turns = (*answer.versions, self.version)
+                turned[answer.given.id] = replace(answer, withdrawn=withdrawn, versions=turns)
+                changed.add(subject)
+            history.answers = [turned.get(each.given.id, each) for each in history.answers]
+        annotations.store_turns(self._db, turned.values())
+        self._ids += sorted(turned)
         self._touched |= changed
         return changed
 
-    def _returning(self, answer: Recorded, history: list[Recorded], subject: Subject) -> Given:
-        given, standing = answer.given, self._before[subject].remains
-        unseen = Author(based_on=answer.versions[-1]).unseen(given, history, standing)
-        new = {other for other in unseen if other < given.id and other in standing} - given.beside
-        return replace(given, unseen=given.unseen | new)
+
+def _returning(answers: list[Recorded], history: History, standing: dict[int, Remains]) -> Iterator[Recorded]:
+    """Each withdrawn answer, which has not seen the earlier ones that have come to hold since."""
+    new_since = {
+        version: standing.keys() - Author(based_on=version).shown(history.answers, standing)
+        for version in {answer.versions[-1] for answer in answers}
+    }
+    for answer in answers:
+        given = answer.given
+        earlier = (standing[other].answer for other in new_since[answer.versions[-1]] if other < given.id)
+        unseen = {other.id for other in earlier if overlap(other.reach, given.reach)} - given.beside
+        yield replace(answer, given=replace(given, unseen=given.unseen | unseen))
 
 
-def _beyond(one: Resolution, other: Resolution, leaving_out: set[int]) -> list[Excerpt]:
+def _beyond(one: dict[int, Remains], other: dict[int, Remains], leaving_out: set[int]) -> list[Excerpt]:
     """What holds in one and not in the other."""
     return [
         Excerpt(answer, part)
-        for answer, remains in one.remains.items()
-        if answer not in leaving_out and (part := remains.beyond(other.remains.get(answer)))
+        for answer, remains in one.items()
+        if answer not in leaving_out and (part := remains.beyond(other.get(answer)))
     ]

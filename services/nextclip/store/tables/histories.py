@@ -6,12 +6,12 @@ from collections.abc import Collection, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from typing import Any, NamedTuple, TypeVar
 
-from sqlalchemy import BindParameter, Connection, Row, bindparam, delete, insert, select, update
+from sqlalchemy import BindParameter, Connection, RowMapping, bindparam, delete, insert, select, update
 
 from nextclip.store.db.schema.labels import annotations, conflicts, watched
 from nextclip.store.db.schema.videos import videos
 from nextclip.store.tables.action_json import loaded_actions, stored_actions, stored_excerpts
-from nextclip.values.history import Given, Recorded
+from nextclip.values.history import Given, Recorded, Remains, remains_of
 from nextclip.values.resolution import Resolution, resolve
 from nextclip.values.viewings import Viewing
 
@@ -45,8 +45,14 @@ class History:
     answers: list[Recorded]
     """Oldest first, withdrawn ones included."""
 
+    def remains(self) -> dict[int, Remains]:
+        return remains_of(self._standing())
+
     def resolve(self) -> Resolution:
-        return resolve([answer.given for answer in self.answers if not answer.withdrawn])
+        return resolve(self._standing())
+
+    def _standing(self) -> list[Given]:
+        return [answer.given for answer in self.answers if not answer.withdrawn]
 
 
 def batches(items: Iterable[Item]) -> Iterator[list[Item]]:
@@ -66,23 +72,25 @@ def _by_label(subjects: Iterable[Subject]) -> Iterator[dict[str, Any]]:
 def load(db: Connection, subjects: Collection[Subject]) -> dict[Subject, History]:
     found = {subject: History([]) for subject in subjects}
     for some in _by_label(found):
-        for row in db.execute(_ANSWERS, some).all():
-            found[Subject(row.video_id, row.label)].answers.append(_recorded(row))
+        for row in db.execute(_ANSWERS, some).mappings().all():
+            found[Subject(row["video_id"], row["label"])].answers.append(_recorded(row))
     return found
 
 
-def _recorded(row: Row[Any]) -> Recorded:
-    viewing = Viewing(row.watched_start, row.watched_end, loaded_actions(row.actions))
+def _recorded(row: RowMapping) -> Recorded:
+    viewing = Viewing(row["watched_start"], row["watched_end"], loaded_actions(row["actions"]))
     return Recorded(
-        Given(row.id, viewing, row.added, frozenset(row.unseen or ()), frozenset(row.beside or ())),
-        row.annotator,
-        row.session,
-        row.task_id or "",
-        row.source,
-        (*(row.earlier_versions or ()), row.version),
-        row.withdrawn,
-        row.conflict,
-        row.replaced,
+        Given(
+            row["id"], viewing, row["added"], frozenset(row["unseen"] or ()), frozenset(row["beside"] or ())
+        ),
+        row["annotator"],
+        row["session"],
+        row["task_id"] or "",
+        row["source"],
+        (*(row["earlier_versions"] or ()), row["version"]),
+        row["withdrawn"],
+        row["conflict"],
+        row["replaced"],
     )
 
 
