@@ -71,7 +71,7 @@ def status(db: Connection, pending_rankings: int) -> Status:
         pending_rankings=pending_rankings,
         labels=tuple(_label_status(db, name) for name in versions.label_names(db)),
         model=stream_records.choice(db).model,
-        videos_without_streams=len(stream_records.behind(db, lost_too=True)),
+        videos_without_streams=len(stream_records.behind(db)),
         videos_with_embeddings=stream_records.count_with_own(db),
     )
 
