@@ -1,6 +1,8 @@
 """The page's server, and Chromium to drive it."""
 
 import contextlib
+import os
+import re
 import shutil
 from urllib.parse import urlsplit
 
@@ -10,7 +12,7 @@ from nextclip.runtime.projects import Projects
 from nextclip.values.settings import load_settings
 from nextclip.web.server import HttpServer
 
-_PATIENCE = 120_000
+_PATIENCE = 1000 * int(os.environ.get("PAGE_PATIENCE_SECONDS", "120"))
 expect.set_options(timeout=_PATIENCE)
 
 CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser")
@@ -49,10 +51,12 @@ def chromium():
 class Visit:
     """One person at the page, at a laptop's size."""
 
-    def __init__(self, browser, url):
-        self.page = browser.new_context(viewport={"width": 1366, "height": 768}).new_page()
+    def __init__(self, browser, url, faults=None):
+        """Given the `faults` of another visit, `browser` is that visit's context."""
+        context = browser.new_context(viewport={"width": 1280, "height": 720}) if faults is None else browser
+        self.page = context.new_page()
         self.page.set_default_timeout(_PATIENCE)
-        self.faults = []
+        self.faults = [] if faults is None else faults
         own = urlsplit(url).netloc
 
         def check(request):
@@ -67,11 +71,23 @@ class Visit:
         return self.page.locator(selector)
 
     def press(self, *keys):
+        """Each key but those that move the picture waits until the page has been seen, as a person's does."""
         for key in keys:
+            if not re.search("Arrow|Home|End", key):
+                self.glance()
             self.page.keyboard.press(key)
 
-    def go(self, tab):
-        self("#top nav").get_by_text(tab).click()
+    def glance(self):
+        self.page.wait_for_function("() => !document.body.ariaDisabled")
+
+    def window(self, url):
+        """Another window of the same browser, which shares its cookies and its storage."""
+        return Visit(self.page.context, url, self.faults)
+
+    def go(self, section, tab=None):
+        self("#top nav").get_by_text(section).click()
+        if tab:
+            self("nav.segments").get_by_text(tab).click()
 
     def clip(self, other_than=None):
         """The name of the clip on screen, once there is one."""

@@ -39,7 +39,7 @@ def test_a_newcomer_gets_from_serve_to_exported_labels_and_a_detector(visit, tmp
         person.answer("Enter")
         expect(person(".reason")).to_contain_text("bounce")
         rejected = person.answer("n")
-        person.go("Report")
+        person.go("Report", "Export")
         with person.page.expect_download() as download:
             person.page.get_by_text("Download labels").click()
         with download.value.path().open(encoding="utf-8-sig") as file:
@@ -61,7 +61,7 @@ def test_start_shows_indexing_and_moving_previews(visit, server):
     shift = still.evaluate("image => getComputedStyle(image).translate")
     expect(still).not_to_have_css("translate", shift)
 
-    person.page.get_by_label("Filter by name").fill("-1")
+    person.page.get_by_label("Filter by video name").fill("-1")
     expect(person(".tile")).to_have_count(2)
     person.press("Escape", "ArrowDown", "ArrowRight")
     second = person(".tile .cut").nth(1).inner_text()

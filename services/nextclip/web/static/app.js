@@ -1,48 +1,67 @@
 // Starts the page, and shows the view that the address names.
 
-import { connection, get, insist } from "./lib/api.js";
-import { fill, notice } from "./lib/dom.js";
-import { loadView, sectionOf } from "./lib/navigation.js";
+import { connection, get, insist, post } from "./lib/api.js";
+import { dropFocus, fill, h, notice } from "./lib/dom.js";
+import { appeared } from "./lib/glance.js";
+import { undoLast } from "./lib/history.js";
+import { listen } from "./lib/keys.js";
+import { loadView, placeOf, sectionOf } from "./lib/navigation.js";
 import { outbox } from "./lib/outbox.js";
 import { project } from "./lib/project.js";
+import "./lib/writes.js";
+import { showAlerts } from "./views/alerts.js";
 import { showHeader } from "./views/header.js";
 import { signIn } from "./views/sign_in.js";
 
 const main = document.getElementById("view");
+const signedIn = new AbortController();
 let visit = new AbortController();
 
 async function route() {
   visit.abort();
   const { signal } = (visit = new AbortController());
-  const [asked, query] = location.hash.slice(1).split("?");
-  const name = sectionOf(asked) ? asked : "start";
-  const root = document.createElement("div");
-  root.className = `view ${name}-view`;
+  const address = new URL(location.hash.slice(1), "view:/");
+  const query = Object.fromEntries(address.searchParams);
+  const name = sectionOf(address.pathname.slice(1)) ? address.pathname.slice(1) : "start";
+  const root = h(`.view.${name}-view`);
   fill(main, root);
-  document.activeElement?.blur();
-  showHeader(name, signal);
+  dropFocus();
+  appeared();
+  showHeader(placeOf(name, query), signOut, signal);
   try {
     const view = await loadView(name);
-    if (!signal.aborted) await view(root, Object.fromEntries(new URLSearchParams(query)), signal);
+    if (!signal.aborted) await view(root, query, signal);
   } catch (error) {
-    fill(root, notice("This cannot be shown", error.message));
+    fill(root, notice("This cannot be shown", error.message, h("button", { onclick: route }, "Try again")));
     if (error.status === undefined) throw error;
   }
 }
 
-connection.onSignedOut = () => {
-  connection.onSignedOut = () => {};
+function leave() {
   visit.abort();
-  removeEventListener("hashchange", route);
-  signIn(main);
+  signedIn.abort();
+}
+
+/** The view is left first, so that it gives its clips back while it still may. */
+async function signOut() {
+  leave();
+  await post("sign-out").finally(() => location.reload());
+}
+
+connection.onSignedOut = (reason) => {
+  connection.onSignedOut = null;
+  leave();
+  signIn(main, reason);
 };
 
 try {
-  project.session = await insist(() => get("session"), visit.signal);
+  project.session = await insist(() => get("session"), signedIn.signal);
   connection.projectKey = project.session.key;
-  await insist(() => project.refresh(), visit.signal);
+  await insist(() => project.refresh(), signedIn.signal);
+  showAlerts(signedIn.signal);
   outbox.resume();
-  addEventListener("hashchange", route);
+  listen(() => ({ U: undoLast }), signedIn.signal);
+  addEventListener("hashchange", route, { signal: signedIn.signal });
   route();
   project.watch();
 } catch (error) {

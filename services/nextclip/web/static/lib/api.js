@@ -3,7 +3,8 @@
 export class Failure extends Error {
   constructor(status, kind, message) {
     super(message);
-    Object.assign(this, { status, kind });
+    this.status = status;
+    this.kind = kind;
   }
 
   /** The same call may work later. */
@@ -12,7 +13,7 @@ export class Failure extends Error {
   }
 }
 
-export const connection = { projectKey: null, onSignedOut: () => {} };
+export const connection = { projectKey: null, onSignedOut: null };
 const PATIENCE = 120_000;
 const MOST_FAULTS = 5; // a call that keeps breaking the server must not hold up those behind it
 
@@ -30,8 +31,8 @@ export async function fetched(url, options, read) {
   } catch {
     throw new Failure(0, "Unreachable", "The server cannot be reached.");
   }
-  if (response.status === 401) connection.onSignedOut();
   const body = await response.json().catch(() => ({}));
+  if (response.status === 401) connection.onSignedOut?.(body.message);
   throw new Failure(response.status, body.error, body.message ?? `The server answered ${response.status}.`);
 }
 

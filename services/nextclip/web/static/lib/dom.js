@@ -41,6 +41,19 @@ export function chooser(name, options, value, onChange) {
   );
 }
 
+/** A field that tells `onChange` of its text as it is typed. */
+export function filterField(name, value, onChange) {
+  const oninput = (event) => onChange(event.target.value.trim());
+  return h("input.filter", {
+    type: "search",
+    "aria-label": name,
+    placeholder: name,
+    maxlength: 200,
+    value,
+    oninput,
+  });
+}
+
 /** A centred message that stands in for a view's content. */
 export function notice(title, text, ...actions) {
   return h(".notice", h("h2", title), text && h("p", text), h(".row", actions));
@@ -56,11 +69,31 @@ export function toast(...content) {
   toastTimer = setTimeout(() => element.classList.remove("shown"), 3500);
 }
 
+const MOST_NOTES = 3;
+
+/** A message that must not be missed, so it outlives the next toast. A `lasting` one stays until it is closed. */
+export function note(content, { lasting = false } = {}) {
+  const notes = document.getElementById("notes");
+  const close = h("button.plain.small", { "aria-label": "Close", onclick: () => element.remove() }, "×");
+  const element = h(lasting ? ".note.lasting" : ".note", h(".grow", content), close);
+  notes.append(element);
+  if (notes.children.length > MOST_NOTES)
+    (notes.querySelector(".note:not(.lasting)") ?? notes.firstChild).remove();
+  if (!lasting) setTimeout(() => element.remove(), 10_000);
+}
+
+/** A video's name on one line. If it is too long it loses its beginning, as its end tells it from others. */
+export const videoName = (name) => h("span.cut.video-name", { title: name }, h("bdi", name));
+
+export function dropFocus() {
+  if (document.activeElement instanceof HTMLElement) document.activeElement.blur();
+}
+
 /** Follows the pointer that `down` pressed. */
 export function drag(down, onMove, onEnd) {
   down.preventDefault();
   down.stopPropagation();
-  document.activeElement?.blur();
+  dropFocus();
   const over = new AbortController();
   const end = (event) => {
     over.abort();

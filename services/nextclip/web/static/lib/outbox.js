@@ -1,77 +1,125 @@
 // Every write is kept in the browser first, and sent in order until the server acknowledges it.
 // Each is safe to repeat, so it does no harm if two tabs send the same one.
+//
+// A write is {method, request, what}. One that takes another back is {undoes: write, request, what}.
 
-import { insist, newId, post } from "./api.js";
+import { call, connection, insist, newId, post } from "./api.js";
+import { project } from "./project.js";
 import { kept } from "./storage.js";
 
-const queue = [];
-const listeners = new Map();
-let lastTime = 0;
+const PATIENCE = 15_000;
 
-export const outbox = Object.assign(new EventTarget(), {
+const ids = (receipt) => ({ annotations: receipt.annotations.map(({ id }) => id) });
+const withdrawal = (receipt) => ["Withdraw", ids(receipt)];
+
+/** The call that takes each of these back, from its receipt. */
+export const INVERSES = {
+  Annotate: withdrawal,
+  MoveAction: withdrawal,
+  Restore: withdrawal,
+  Settle: withdrawal,
+  Withdraw: (receipt) => ["Restore", ids(receipt)],
+  WithdrawMany: ({ version }) => ["Restore", { version }],
+};
+
+async function attempt({ method, request, undoes, path, patience = PATIENCE }) {
+  const options = () => ({ signal: AbortSignal.timeout(patience) });
+  if (path) return post(path, request, options());
+  if (!undoes) return call(method, request, options());
+  // A write that is sent again gives the same receipt, which this tab may never have seen.
+  const receipt = await call(undoes.method, undoes.request, options());
+  if (!receipt.annotations.length && !receipt.count) return {};
+  const [inverse, fields] = INVERSES[undoes.method](receipt);
+  return call(inverse, { ...fields, ...request }, options());
+}
+
+/** Tells of each "change", and of each write that is "answered", with {write, response} as the detail. */
+class Outbox extends EventTarget {
   /** Why the oldest write has not gone through yet, if it has failed. */
-  trouble: null,
-  pending: () => queue.length,
-  refused: () => kept.under("write/").filter((write) => write.refusal),
+  trouble = null;
+  #queue = [];
+  #lastTime = 0;
 
-  /** `what` names the write for a person. Resolves to the server's answer, or to null if it refuses. */
-  send(path, body, what, extra = {}) {
-    lastTime = Math.max(Date.now(), lastTime + 1);
-    const write = { name: `write/${lastTime}-${newId()}`, path, body, what, ...extra };
-    return new Promise((resolve) => {
-      listeners.set(write.name, resolve);
-      this.enqueue(write);
-    });
-  },
+  pending = () => this.#queue.length;
+  refused = () => kept.under("write/").filter((write) => write.refusal);
 
-  enqueue(write) {
+  /** What was left unsent in this project under another sign-in. It is never sent under this one. */
+  ofOthers = () =>
+    kept
+      .everyones("write/")
+      .filter((write) => write.project === project.session.project && write.key !== connection.projectKey);
+
+  /** Gives the write its place in the order, and says whose it is. */
+  stamp(write) {
+    this.#lastTime = Math.max(Date.now(), this.#lastTime + 1);
+    const owner = { project: project.session.project, key: connection.projectKey, by: project.annotator() };
+    return { ...write, ...owner, name: `write/${this.#lastTime}-${newId()}` };
+  }
+
+  send(path, request, what, extra = {}) {
+    return this.add(this.stamp({ path, request, what, ...extra }));
+  }
+
+  /** Resolves to the server's response, or to null if it refuses. */
+  add(write) {
     kept.set(write.name, { ...write, refusal: null });
-    if (queue.push(write) === 1) work();
-    changed();
-  },
+    return new Promise((resolve) => {
+      if (this.#queue.push({ write, resolve }) === 1) this.#work();
+      this.#changed();
+    });
+  }
 
   /** Sends what an earlier visit left behind. */
   resume() {
-    for (const write of kept.under("write/")) if (!write.refusal) this.enqueue(write);
-  },
+    for (const write of kept.under("write/")) if (!write.refusal) this.add(write);
+  }
 
   discard(write) {
-    kept.remove(write.name);
-    changed();
-  },
+    kept.removeAnyones(write.name);
+    this.#changed();
+  }
 
   /** Resolves once all that was sent so far is answered. */
-  settled() {
-    return new Promise((resolve) => {
-      const check = () => (queue.length ? this.addEventListener("change", check, { once: true }) : resolve());
-      check();
-    });
-  },
-});
+  async settled() {
+    while (this.#queue.length)
+      await new Promise((resolve) => this.addEventListener("change", resolve, { once: true }));
+  }
 
-const changed = () => outbox.dispatchEvent(new Event("change"));
+  async #work() {
+    while (this.#queue.length) {
+      const { write, resolve } = this.#queue[0];
+      const response = await this.#deliver(write);
+      this.#queue.shift();
+      this.trouble = null;
+      resolve(response);
+      // Not before this loop has looked at the queue again, since a listener may add to it.
+      queueMicrotask(() => {
+        if (response) this.dispatchEvent(new CustomEvent("answered", { detail: { write, response } }));
+        this.#changed();
+      });
+    }
+  }
 
-function report(error) {
-  outbox.trouble = error.message;
-  changed();
-}
-
-async function work() {
-  while (queue.length) {
-    const write = queue[0];
-    let answer = null;
+  async #deliver(write) {
+    const report = (error) => {
+      this.trouble = error.message;
+      this.#changed();
+    };
     try {
-      const attempt = () =>
-        post(write.path, write.body, { signal: AbortSignal.timeout(write.patience ?? 15_000) });
-      answer = (await insist(attempt, null, report)) ?? {};
+      const neverStored = this.refused().find(({ name }) => name === write.undoes?.name);
+      if (neverStored) this.discard(neverStored);
+      const response = neverStored ? {} : await insist(() => attempt(write), null, report);
       kept.remove(write.name);
+      return response ?? {};
     } catch (error) {
       kept.set(write.name, { ...write, refusal: error.message });
+      return null;
     }
-    queue.shift();
-    outbox.trouble = null;
-    listeners.get(write.name)?.(answer);
-    listeners.delete(write.name);
-    changed();
+  }
+
+  #changed() {
+    this.dispatchEvent(new Event("change"));
   }
 }
+
+export const outbox = new Outbox();

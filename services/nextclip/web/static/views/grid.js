@@ -7,6 +7,8 @@ const PAGE = 120;
 const [LEAST_WIDTH, GAP, CAPTION] = [200, 14, 34];
 const TALLEST = 8_000_000; // pixels; browsers cannot scroll much further
 
+const looks = (clip) => JSON.stringify({ ...clip, version: null });
+
 export class Grid {
   #pages = new Map();
   #cells = new Map();
@@ -36,6 +38,13 @@ export class Grid {
       this.#render();
     }
     return this.#total;
+  }
+
+  /** Makes every cell again. */
+  redraw() {
+    this.#cells.clear();
+    this.canvas.replaceChildren();
+    this.#render();
   }
 
   #item(index) {
@@ -70,7 +79,7 @@ export class Grid {
     for (let index = end - 1, following = null; index >= first; index--) {
       const item = this.#item(index);
       let cell = this.#cells.get(index);
-      if (!cell || (item && item !== cell.item && JSON.stringify(item) !== JSON.stringify(cell.item))) {
+      if (!cell || (item && item !== cell.item && looks(item) !== looks(cell.item))) {
         cell?.element.remove();
         cell = { element: item ? this.cell(item) : h(".tile.blank") };
         cell.element.dataset.index = index;

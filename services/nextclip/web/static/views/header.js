@@ -1,75 +1,73 @@
-// The bar on top of every view, and the alerts under it.
+// The bar on top of every view.
 
-import { post } from "../lib/api.js";
 import { fill, h } from "../lib/dom.js";
-import { counted } from "../lib/format.js";
-import { SECTIONS, sectionOf } from "../lib/navigation.js";
+import { percent } from "../lib/format.js";
+import { lastStep, undoHistory, undoLast } from "../lib/history.js";
+import { keyButton } from "../lib/keys.js";
+import { addressOf, SECTIONS, sectionOf } from "../lib/navigation.js";
 import { outbox } from "../lib/outbox.js";
 import { link, project } from "../lib/project.js";
-import { kept } from "../lib/storage.js";
-import { drafts } from "../editor/marks.js";
+import { choices } from "../lib/storage.js";
 
-export function showHeader(view, signal) {
-  const current = sectionOf(view);
-  const saving = h("span.saving");
-  const annotator = h("input.annotator", {
+const STATES = { failed: "Not saved", saving: "Saving…", saved: "All saved" };
+
+export function showHeader(place, signOut, signal) {
+  const current = sectionOf(place);
+  const [saving, indexing] = [h("span.saving"), h("a.indexing.cut", { href: link("start") })];
+  const undo = keyButton(".plain.undo", "Undo", "U", undoLast);
+
+  function update() {
+    const failed = outbox.trouble || outbox.refused().length;
+    saving.dataset.state = failed ? "failed" : outbox.pending() ? "saving" : "saved";
+    fill(saving, h("span", STATES[saving.dataset.state]));
+    const step = lastStep();
+    undo.disabled = !step || step.final;
+    undo.title = step?.what ?? "";
+    const { progress } = project.indexing;
+    fill(indexing, progress && `Indexing ${percent(progress.done / (progress.total || 1))}`);
+  }
+
+  const tab = (section) => {
+    const href = addressOf(Object.keys(section.views)[0]);
+    const refresh = (event) => (event.target.href = addressOf(Object.keys(section.views)[0]));
+    return h(
+      "a",
+      { href, title: section.hint, "aria-current": section === current && "page", onclick: refresh },
+      section.title,
+    );
+  };
+  document.title = `${current.title} · nextclip`;
+  fill(
+    document.getElementById("top"),
+    h(
+      "a.brand",
+      { href: link("start") },
+      h("img", { src: "static/icon.svg", alt: "" }),
+      h("span", "nextclip"),
+    ),
+    h("nav", SECTIONS.map(tab)),
+    indexing,
+    undo,
+    saving,
+    h("span.quiet.cut.project-name", { title: "The project" }, project.session.project),
+    nameField(update),
+    project.session.signed_in && h("button", { onclick: signOut }, "Sign out"),
+  );
+  for (const source of [outbox, project, undoHistory]) source.addEventListener("change", update, { signal });
+  update();
+}
+
+function nameField(onChange) {
+  const field = h("input.annotator", {
     "aria-label": "Your name",
     placeholder: "Your name",
     maxlength: 200,
     value: project.annotator(),
-    oninput: () => kept.set("annotator", annotator.value.trim()),
-    onkeydown: (event) => event.key === "Enter" && annotator.blur(),
+    onkeydown: (event) => event.key === "Enter" && field.blur(),
   });
-  const signOut = () => post("sign-out").then(() => location.reload());
-  document.title = `${current.title} · nextclip`;
-  fill(
-    document.getElementById("top"),
-    h("a.brand", { href: link("start") }, h("img", { src: "static/icon.svg", alt: "" }), "nextclip"),
-    h(
-      "nav",
-      SECTIONS.map((section) =>
-        h("a", { href: link(Object.keys(section.views)[0]), "aria-current": section === current && "page" }, section.title),
-      ),
-    ),
-    saving,
-    h("span.quiet.cut", project.session.project),
-    annotator,
-    project.session.signed_in && h("button", { onclick: signOut }, "Sign out"),
-  );
-
-  function update() {
-    const refused = outbox.refused();
-    const state = outbox.trouble || refused.length ? "failed" : outbox.pending() ? "saving" : "saved";
-    saving.dataset.state = state;
-    fill(saving, { failed: "Not saved", saving: "Saving…", saved: "All saved" }[state]);
-    fill(document.getElementById("alerts"), trouble(), refused.map(refusal));
-  }
-  for (const source of [outbox, project]) source.addEventListener("change", update, { signal });
-  update();
-}
-
-function trouble() {
-  if (outbox.trouble) {
-    const count = counted(outbox.pending(), "change");
-    return h(
-      ".alert",
-      `${count} not saved yet. ${outbox.trouble} Your work is kept in this browser. Retrying…`,
-    );
-  }
-  return !project.reachable && h(".alert", "The server cannot be reached. Retrying…");
-}
-
-function refusal(write) {
-  function reopen() {
-    drafts.put(write.draft);
-    outbox.discard(write);
-    location.hash = link("clip", { video: write.draft.video, frame: write.draft.frame });
-  }
-  return h(
-    ".alert",
-    h("span.grow", `${write.what} was not saved. ${write.refusal}`),
-    write.draft && h("button", { onclick: reopen }, "Open"),
-    h("button", { onclick: () => outbox.enqueue(write) }, "Try again"),
-    h("button", { onclick: () => outbox.discard(write) }, "Discard"),
-  );
+  field.addEventListener("input", () => {
+    choices.set("annotator", field.value.trim());
+    onChange();
+  });
+  return field;
 }

@@ -1,9 +1,9 @@
 // A moving preview: a strip of stills that the style sheet flips through, and the clip itself under the pointer.
 
 import { download, previewAddress } from "../lib/api.js";
-import { fill, h } from "../lib/dom.js";
-import { duration, frameSpan } from "../lib/format.js";
-import { labelTag } from "../lib/project.js";
+import { fill, h, videoName } from "../lib/dom.js";
+import { clamp, duration, frameSpan } from "../lib/format.js";
+import { labelTag, project } from "../lib/project.js";
 
 const AT_ONCE = 3; // of a browser's six connections, so that a save never queues behind pictures
 const LONGEST = 600; // frames
@@ -42,10 +42,7 @@ const inSight = new IntersectionObserver((entries) => {
 export function preview(video, { start_frame, end_frame, box }) {
   const span = { start_frame, end_frame: Math.min(end_frame, start_frame + LONGEST) };
   const seconds = Math.min(Math.max((span.end_frame - start_frame) / 30, 1), 4);
-  const picture = h(".flip", {
-    "data-strip": previewAddress("jpg", video.video_id, span),
-    style: { "--seconds": `${seconds}s` },
-  });
+  const picture = h(".flip", { "data-strip": previewAddress("jpg", video.video_id, span) });
   inSight.observe(picture);
   let timer, playing;
   const play = () => {
@@ -64,7 +61,11 @@ export function preview(video, { start_frame, end_frame, box }) {
   );
   return h(
     ".preview",
-    { onpointerenter: () => (timer = setTimeout(play, 350)), onpointerleave: stop },
+    {
+      style: { "--seconds": `${seconds}s` },
+      onpointerenter: () => (timer = setTimeout(play, 350)),
+      onpointerleave: stop,
+    },
     h(
       ".fit",
       { style: { "--shape": video.width / video.height } },
@@ -74,17 +75,36 @@ export function preview(video, { start_frame, end_frame, box }) {
   );
 }
 
+/** The whole clip, over a bar that shows where these spans lie in it. */
+export function clipPreview(clip, spans) {
+  const share = (frame) => clamp((frame - clip.start_frame) / (clip.end_frame - clip.start_frame), 0, 1);
+  const stretch = ({ start_frame, end_frame }) =>
+    h("span", { style: { left: `${100 * share(start_frame)}%`, right: `${100 - 100 * share(end_frame)}%` } });
+  const element = preview(clip, clip);
+  element.append(h(".span-bar", spans.map(stretch)));
+  return element;
+}
+
+/** "Not here" is said only of the labels that are switched on, and names them unless it holds for all. */
+function badges({ known }) {
+  const chosen = project.chosen();
+  const found = known.filter(({ actions }) => actions.length).map(({ label }) => label);
+  const absent = known.filter(
+    ({ label, whole, actions }) => whole && !actions.length && chosen.includes(label),
+  );
+  const plain = absent.length > 0 && absent.length === chosen.length && !found.length;
+  const texts = plain ? ["not here"] : absent.map(({ label }) => `no ${label}`);
+  return h(
+    ".badges",
+    found.map(labelTag),
+    texts.map((text) => h("span.tag.absent", text)),
+  );
+}
+
 /** A clip of the pool as a link with these properties, badged with what is known of it. */
 export function clipTile(clip, properties, ...extras) {
-  const found = new Set(clip.known.filter(({ actions }) => actions.length).map(({ label }) => label));
-  const absent = !found.size && clip.known.some(({ whole }) => whole);
   const length =
     clip.end_frame - clip.start_frame === clip.video_frames ? duration(clip.seconds) : frameSpan(clip);
-  const caption = h(".caption-row", h("span.cut.grow", clip.name), h("span.quiet", length));
-  return h(
-    ".tile",
-    h("a", { title: clip.name, ...properties }, preview(clip, clip), caption),
-    h(".badges", [...found].map(labelTag), absent && h("span.tag.absent", "not here")),
-    extras,
-  );
+  const caption = h(".caption-row", videoName(clip.name), h("span.quiet", length));
+  return h(".tile", h("a", properties, preview(clip, clip), caption), badges(clip), extras);
 }

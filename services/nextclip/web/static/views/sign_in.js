@@ -1,10 +1,16 @@
 import { post } from "../lib/api.js";
 import { fill, h } from "../lib/dom.js";
+import { project } from "../lib/project.js";
 
-export function signIn(main, trouble = "") {
+/** `reason` says why the page asks. */
+export function signIn(main, reason) {
   const token = h("input", { type: "password", required: true, autocomplete: "current-password" });
-  const name = h("input", { placeholder: "default", autocomplete: "username" });
-  const problem = h("p.problem", { role: "alert" }, trouble);
+  const name = h("input", {
+    placeholder: "default",
+    autocomplete: "username",
+    value: project.session?.project,
+  });
+  const problem = h("p.problem", { role: "alert" });
 
   async function onsubmit(event) {
     event.preventDefault();
@@ -23,6 +29,7 @@ export function signIn(main, trouble = "") {
       "form.card.sign-in",
       { onsubmit },
       h("h1.brand", h("img", { src: "static/icon.svg", alt: "" }), "Sign in to nextclip"),
+      h("p.hint", reason),
       h("p.quiet", "Whoever runs this server can give you a token for your project."),
       h("label", "Project", name),
       h("label", "Token", token),

@@ -1,11 +1,11 @@
 // Indexing, naming labels, and the pool, in which to find a first example.
 
-import { get, insist } from "../lib/api.js";
-import { fill, h, toast } from "../lib/dom.js";
+import { call, insist } from "../lib/api.js";
+import { fill, filterField, h, toast } from "../lib/dom.js";
 import { counted, duration, percent } from "../lib/format.js";
 import { kbd, listen } from "../lib/keys.js";
-import { colourOf, link, project } from "../lib/project.js";
-import { kept, thisTab } from "../lib/storage.js";
+import { colourOf, link, project, remember } from "../lib/project.js";
+import { thisTab } from "../lib/storage.js";
 import { Grid } from "./grid.js";
 import { clipTile } from "./preview.js";
 import { unsavedWork } from "./unsaved.js";
@@ -24,25 +24,24 @@ export async function startView(root, query, signal) {
     placeholder: "An action, such as dunk",
     maxlength: 200,
   });
-  const search = h("input", {
-    type: "search",
-    "aria-label": "Filter by name",
-    placeholder: "Filter by name",
-    oninput: load,
+  const search = filterField("Filter by video name", query.name, (text) => {
+    remember("start", { name: text });
+    load();
   });
   const empty = h("p.quiet.empty");
-  const grid = new Grid(tile, signal);
+  const grid = new Grid((clip) => tile(clip, name), signal);
   let loaded, shownPool;
 
   function choose(labels) {
     project.choose(labels);
     showLabels();
+    grid.redraw();
   }
 
   function onsubmit(event) {
     event.preventDefault();
     const typed = name.value.trim().replace(/\s+/g, " ");
-    const label = project.labels().find((known) => known.toLowerCase() === typed.toLowerCase()) ?? typed;
+    const label = project.spelling(typed);
     if (label) choose([...new Set([...project.chosen(), label])]);
     name.value = "";
   }
@@ -50,14 +49,10 @@ export async function startView(root, query, signal) {
   function chip(label) {
     const chosen = project.chosen().includes(label);
     const others = project.chosen().filter((other) => other !== label);
+    const index = project.labels().indexOf(label);
     function onclick() {
-      // A name that no answer uses yet is forgotten once it is switched off.
-      if (chosen && !project.statusOf(label))
-        kept.set(
-          "named",
-          project.labels().filter((other) => other !== label),
-        );
       choose(chosen ? others : [...others, label]);
+      chips.children[index]?.focus();
     }
     return h(
       "button.chip",
@@ -93,7 +88,7 @@ export async function startView(root, query, signal) {
     const asked = query.like ? { like: query.like } : { name: search.value.trim() };
     try {
       const total = await insist(
-        () => grid.load((offset, limit) => get("clips", { ...asked, offset, limit })),
+        () => grid.load((offset, page_size) => call("ListClips", { ...asked, offset, page_size })),
         signal,
       );
       fill(count, query.like ? "Clips like the first" : counted(total, "clip"));
@@ -139,7 +134,7 @@ export async function startView(root, query, signal) {
     grid.element,
   );
   project.addEventListener("change", update, { signal });
-  const similar = () => document.activeElement.closest(".tile")?.querySelector(".similar").click();
+  const similar = () => grid.element.querySelector(".tile:focus-within .similar")?.click();
   listen(
     () => ({
       M: similar,
@@ -150,6 +145,7 @@ export async function startView(root, query, signal) {
     signal,
   );
   if (!project.labels().length) name.focus();
+  remember("start", query);
   const place = `scroll/${query.like ?? ""}`;
   grid.element.addEventListener("scrollend", () => thisTab.set(place, grid.element.scrollTop));
   await update();
@@ -189,12 +185,12 @@ function poolState() {
   ];
 }
 
-function tile(clip) {
+function tile(clip, nameField) {
   function onclick(event) {
     if (project.chosen().length) return;
     event.preventDefault();
     toast("First name the action that you are looking for.");
-    document.querySelector(".steps input").focus();
+    nameField.focus();
   }
   const href = link("clip", { video: clip.video_id, frame: clip.start_frame });
   const similar = h(
