@@ -3,10 +3,10 @@
 import pytest
 
 from tests.nextclip.web.conftest import browser, taught, visit  # noqa: F401
+from tests.nextclip.web.test_finds import test_finds_become_labels_only_once_confirmed  # noqa: F401
 from tests.nextclip.web.test_labelling import test_start_shows_indexing_and_moving_previews  # noqa: F401
 from tests.nextclip.web.test_reviewing import (  # noqa: F401
     test_answers_are_filtered_corrected_withdrawn_and_restored,
-    test_finds_become_labels_only_once_confirmed,
 )
 from tests.support.page import http_server
 

@@ -48,6 +48,11 @@ def chromium():
         yield playwright.chromium.launch(executable_path=CHROMIUM, args=_QUIET)
 
 
+def standing(project, video):
+    """The actions that hold in the video, by label."""
+    return {stretch.label: stretch.actions for stretch in project.watched() if stretch.video == video}
+
+
 class Visit:
     """One person at the page, at a laptop's size."""
 
@@ -89,6 +94,12 @@ class Visit:
         if tab:
             self("nav.segments").get_by_text(tab).click()
 
+    def name_labels(self, *labels):
+        """In Start."""
+        for label in labels:
+            self.page.get_by_label("New label").fill(label)
+            self.press("Enter")
+
     def clip(self, other_than=None):
         """The name of the clip on screen, once there is one."""
         expect(self(".clip-name")).not_to_have_text(other_than or "")
@@ -105,6 +116,13 @@ class Visit:
         tens, ones = divmod(frame - first, 10)
         self.press("Home", *["Shift+ArrowRight"] * tens, *["ArrowRight"] * ones)
         self.rests_on(frame)
+
+    def mark(self, first, last):
+        """With the keys, in a clip that starts at frame 0."""
+        self.clip()
+        for key, frame in (("i", first), ("o", last)):
+            self.step_to(frame)
+            self.press(key)
 
     def rests_on(self, frame=None):
         """Waits until the picture stands still. Returns the frame that the page says it is."""

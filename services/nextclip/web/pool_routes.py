@@ -6,10 +6,8 @@ from typing import Annotated, Literal
 from fastapi import APIRouter, Query, Request, Response
 
 from nextclip.operations.dispatch import perform
-from nextclip.operations.labels import pool_clips
-from nextclip.values.clips import Clip
 from nextclip.values.indexing import Indexing
-from nextclip.values.requests.pool_clips import ClipPage, GetPreviewRequest, ListClipsRequest
+from nextclip.values.requests.pool_clips import GetPreviewRequest
 from nextclip.values.requests.status import GetStatusRequest
 from nextclip.values.status import Status
 from nextclip.web.access import Admitted
@@ -28,18 +26,6 @@ class Overview:
 @router.get("/status")
 def status(request: Request, workspace: Admitted) -> Overview:
     return Overview(perform(workspace, GetStatusRequest()), request.app.state.indexing)
-
-
-@router.get("/clips")
-def clips(
-    workspace: Admitted, name: str = "", like: Count | None = None, offset: Count = 0, limit: Count = 100
-) -> ClipPage:
-    return perform(workspace, ListClipsRequest(name, like, offset, limit))
-
-
-@router.get("/clip")
-def clip(workspace: Admitted, video: str, frame: int = 0) -> Clip:
-    return pool_clips.clip_at(workspace, video, frame)
 
 
 @router.get("/preview.{kind}")

@@ -62,7 +62,8 @@ def step_through(person, count, size):
 
 def open_clip(person, server, name, frame):
     """Returns the clip, as the server describes it."""
-    clip = person.page.request.get(f"{server.url}/api/clip", params={"video": name, "frame": frame}).json()
+    asked = {"video": name, "frame": frame}
+    clip = person.page.request.post(f"{server.url}/api/call/GetClip", data=asked).json()["clip"]
     person.page.goto(f"{server.url}/#clip?video={name}&frame={frame}&label=seen")
     expect(person(".editor")).to_have_attribute("data-clip", str(clip["id"]))
     person.press("Home")
@@ -122,6 +123,34 @@ def test_each_frame_shows_its_own_number_and_is_stored_under_it(visit, numbered_
     (stored,) = project.annotations(video=name)
     assert stored.actions == (nextclip.Action(start, last + 1, (30, 50, 120, 80)),)
     assert (stored.watched_start, stored.watched_end) == (first, end)
+
+
+# Pauses after a stall, when the picture has run ahead of the last frame that the page heard of.
+# Returns the number and the picture of the first moment at which the page says that it stands still.
+PAUSE_WHEN_BUSY = """async () => {
+  const transport = document.querySelector(".transport"), video = document.querySelector(".picture video");
+  while (video.currentTime < 0.1) await new Promise(requestAnimationFrame);
+  for (const until = performance.now() + 200; performance.now() < until; );
+  dispatchEvent(new KeyboardEvent("keydown", {key: " "}));
+  await new Promise((resolve) => {
+    const check = () => transport.dataset.state === "paused" && resolve();
+    new MutationObserver(check).observe(transport, {attributes: true});
+  });
+  const still = document.querySelector(".picture canvas");
+  return [Number(document.querySelector(".frame-number").textContent), !still.hidden && still.toDataURL()];
+}"""
+
+
+def test_after_a_pause_on_a_busy_machine_the_number_is_that_of_the_picture(visit, numbered_project):
+    _, server = numbered_project
+    person = visit(server.url)
+    open_clip(person, server, "29.97.mp4", 0)
+    for _ in range(5):
+        person.press("Home", "Space")
+        number, picture = person.page.evaluate(PAUSE_WHEN_BUSY)
+        assert picture, "the page called itself paused before it had the picture"
+        content = np.frombuffer(base64.b64decode(picture.partition(",")[2]), np.uint8)
+        assert numbered.number_in(cv2.imdecode(content, cv2.IMREAD_GRAYSCALE)) == number
 
 
 def misplaced(shown, truth):

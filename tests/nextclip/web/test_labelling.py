@@ -10,12 +10,8 @@ import nextclip
 from nextclip import Action
 from nextclip.media import generated
 from nextclip.values.progress import Progress
-from tests.support.page import http_server
+from tests.support.page import http_server, standing
 from tests.support.serving import serve_process, wait_until
-
-
-def standing(store, video):
-    return {stretch.label: stretch.actions for stretch in store.watched() if stretch.video == video}
 
 
 def test_a_newcomer_gets_from_serve_to_exported_labels_and_a_detector(visit, tmp_path):
@@ -68,6 +64,28 @@ def test_start_shows_indexing_and_moving_previews(visit, server):
     person.press("m")
     expect(person(".tile")).to_have_count(12)
     expect(person(".tile").first).to_contain_text(second)
+
+
+def test_start_says_not_here_of_the_labels_that_are_on_and_keeps_its_filter(visit, taught, server):
+    taught.annotate_video("clip-07.mp4", "shake", [])
+    person = visit(server.url)
+
+    def badges(name):
+        return person(".tile").filter(has_text=name).locator(".tag")
+
+    expect(badges("clip-01")).to_have_text(["not here"])
+    expect(badges("clip-07")).to_have_count(0)
+    person(".chip").get_by_text("shake").click()
+    expect(badges("clip-01")).to_have_text(["no bounce"])
+    expect(badges("clip-07")).to_have_text(["no shake"])
+
+    person.page.get_by_label("Filter by video name").fill("-07")
+    expect(person(".tile")).to_have_count(1)
+    person(".tile .preview").click()
+    person.clip()
+    person.press("n")
+    expect(person(".tile .tag")).to_have_text(["not here"])
+    expect(person.page.get_by_label("Filter by video name")).to_have_value("-07")
 
 
 def test_one_key_accepts_rejects_or_skips_and_one_undoes(visit, taught, server):
@@ -174,7 +192,7 @@ def test_names_stay_text(visit, tmp_path):
         project.track(f"{markup}.mp4", {0: (9, 9, 99, 99)}, label=markup)
         person = visit(server.url)
         views = {"finds": ".find", "start": ".badges", "label": ".offered", "review": "tbody tr"}
-        for view, part in (views | {"track": "tbody tr", "progress": ".votes-card figure"}).items():
+        for view, part in (views | {"track": "tbody tr", "progress": ".tag"}).items():
             person.page.goto(f"{server.url}/#{view}")
             expect(person(f".{view}-view {part}").filter(has_text=markup).first).to_be_visible()
             assert person("img[src=x]").count() == 0

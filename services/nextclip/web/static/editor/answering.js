@@ -1,30 +1,64 @@
 // Turns what is marked into a write.
 
 import { newId } from "../lib/api.js";
+import { toast } from "../lib/dom.js";
+import { asMark, drafts } from "../lib/drafts.js";
 import { counted, frameSpan } from "../lib/format.js";
-import { outbox } from "../lib/outbox.js";
+import { kbd } from "../lib/keys.js";
 import { project } from "../lib/project.js";
-import { drafts } from "./marks.js";
+import { write } from "../lib/writes.js";
 
-/** Says that `given` are all the actions in the clip. Returns the body sent, and a promise of the receipt. */
-export function sendAnswer(marks, given, task) {
-  const { clip } = marks;
-  const answer = marks.answer(given);
-  const ofTask = task && marks.labels.every((label) => task.labels.includes(label));
+/** Not kept, so that a duplicated tab gets its own. The server takes this window's earlier answers as seen. */
+export const SESSION = newId();
+
+/** Says what all of the clip holds, as it was shown. What others have said since then is not replaced. */
+export function answerRequest(clip, answers, task = null) {
   const watched = { video: clip.video_id, watched_start: clip.start_frame, watched_end: clip.end_frame };
-  const body = {
-    ...answer,
-    ...(ofTask ? { task: task.id } : watched),
+  return {
+    ...(task ? { task: task.id } : watched),
+    answers,
     annotator: project.annotator(),
-    request_id: newId(),
+    based_on: clip.version,
+    session: SESSION,
   };
-  const draft = { ...marks.draft, marks: given };
-  const receipt = outbox.send("annotate", body, `The answer for ${clip.name}`, { draft });
-  drafts.remove(draft);
-  return { body, receipt };
 }
 
-export function summary(given) {
+/** Says that `given` are all the actions in the clip. Resolves to the receipt, or to null if it is refused. */
+export function sendAnswer(marks, given, task = null) {
+  const dropped = marks.all.filter((mark) => !given.includes(mark));
+  const what = `${marks.clip.name}: ${summary(given)}${dropped.length ? ` (dropped: ${summary(dropped)})` : ""}`;
+  const draft = { ...marks.draft, marks: [...given, ...dropped] };
+  const request = answerRequest(marks.clip, marks.answers(given), task);
+  const receipt = write("Annotate", request, { ...marks.place, what, draft });
+  drafts.remove(draft);
+  return receipt;
+}
+
+function summary(given) {
   if (given.length === 1) return `${given[0].label}, frames ${frameSpan(given[0])}`;
-  return given.length ? counted(given.length, "action") : "Not here";
+  return given.length ? counted(given.length, "action") : "not here";
+}
+
+/** The buttons that store what is on screen, through `answer(given)`. */
+export function saveDecisions({ marks, offer, suggestions }, answer) {
+  const savable = marks.all.length > 0 || marks.edited;
+  const save = () =>
+    savable ? answer(marks.all) : toast("Nothing is marked. If the action is not here, press ", kbd("N"));
+  const accept = () => {
+    if (offer) return answer([...marks.all, asMark(offer)]);
+    return marks.edited ? save() : toast("There is no suggestion to accept.");
+  };
+  const sure = offer?.score >= 0.5;
+  const kind = `${savable && !sure ? ".primary" : ""}${suggestions.length ? "" : ".whole"}`;
+  return [
+    {
+      key: "A",
+      text: "Accept",
+      run: accept,
+      kind: sure ? ".primary" : "",
+      disabled: !offer,
+      hidden: !suggestions.length,
+    },
+    { key: "Enter", text: "Save", run: save, kind, disabled: !savable },
+  ];
 }

@@ -2,32 +2,54 @@
 
 import { get, pause } from "../lib/api.js";
 import { fill, h, toast } from "../lib/dom.js";
-import { clamp, duration, frameSpan, percent } from "../lib/format.js";
+import { drafts, isOf, overlap, sameSpan } from "../lib/drafts.js";
+import { clamp, duration, frameSpan } from "../lib/format.js";
+import { appeared } from "../lib/glance.js";
 import { kbd, keyButton, legend } from "../lib/keys.js";
-import { colourOf, labelTag, link } from "../lib/project.js";
+import { colourOf, link } from "../lib/project.js";
 import { lanes } from "./lanes.js";
-import { drafts, Marks, overlap, sameSpan } from "./marks.js";
+import { markList } from "./mark_list.js";
+import { Marks } from "./marks.js";
 import { Stage } from "./stage.js";
 import { Timeline } from "./timeline.js";
 import { PLAYER_LEGEND, playerKeys, transport } from "./transport.js";
 
-export class Editor {
-  #nudging = false;
-  #panel = h(".panel-body");
+const LEGEND = [
+  ...PLAYER_LEGEND,
+  [["ArrowUp", "ArrowDown"], "Select an action"],
+  [["[", "]"], "Its first, last frame"],
+  [["Delete", "Escape"], "Remove it, deselect"],
+  [["M"], "Move it to the next label"],
+];
 
-  /** `decisions(editor)` lists the view's buttons as {key, text, run, kind, disabled}. */
-  constructor({ player, labels, suggestions = [], about, decisions }) {
+const following = (list, item, by) =>
+  list.at((Math.max(list.indexOf(item), by < 0 ? 0 : -1) + by) % list.length);
+
+export class Editor {
+  nudging = false;
+  #panel = h(".panel-body");
+  #buttons = h(".decisions");
+
+  /**
+   * `decisions(editor)` lists the view's buttons as {key, text, run, kind, disabled, hidden}. `place` is as
+   * `Marks` has it. With `unaided`, nothing that the detector thinks is shown.
+   */
+  constructor({ player, labels, place, suggestions = [], unaided = false, about, decisions }) {
     const { clip } = player;
-    this.marks = new Marks(clip, labels);
-    this.suggestions = suggestions.toSorted((a, b) => b.score - a.score).slice(0, 9);
-    Object.assign(this, { player, clip, decisions, buttons: h(".decisions") });
-    this.stage = new Stage(player, (box) => this.#setBox(box));
+    this.player = player;
+    this.clip = clip;
+    this.decisions = decisions;
+    this.marks = new Marks(clip, labels, place);
+    this.suggestions = unaided ? [] : suggestions.toSorted((a, b) => b.score - a.score).slice(0, 9);
+    this.stage = new Stage(player, (box, _, frame) => this.#setBox(box, frame));
     this.timeline = new Timeline(player);
+    this.timeline.curves.hidden = unaided;
     const keys = this.#editingKeys();
     const tools = [
-      keyButton("", "Start", "I", keys.I),
-      keyButton("", "End", "O", keys.O),
-      keyButton("", "Box", "B", keys.B),
+      keyButton("", "Start", "I", keys.I, { title: "This is the action's first frame" }),
+      keyButton("", "End", "O", keys.O, { title: "This is the action's last frame" }),
+      keyButton("", "Box", "B", keys.B, { title: "Place a box with the arrows, or drag on the picture" }),
+      keyButton("", "Track", "T", keys.T, { title: "Box the action on every frame" }),
     ];
     const facts = `Frames ${frameSpan(clip)} · ${duration(clip.seconds)} · ${clip.width}×${clip.height}`;
     this.element = h(
@@ -38,165 +60,132 @@ export class Editor {
         "aside.panel",
         h(
           ".panel-scroll",
-          h("section", h("h1.clip-name", clip.name), h("p.quiet", facts), about),
+          h("section", h("h1.clip-name", { title: clip.name }, clip.name), h("p.quiet", facts), about),
           this.#panel,
-          h("section.keys", h("h3", "Keys"), legend(this.#legend())),
+          h("section.keys", h("h3", "Keys"), legend(LEGEND)),
         ),
-        this.buttons,
+        this.#buttons,
       ),
     );
     this.marks.addEventListener("change", () => this.render());
     player.addEventListener("change", () => this.#showBoxes());
     this.render();
-    this.#showVotes();
+    appeared();
+    if (!unaided) this.#showScores();
   }
 
-  /** The best suggestion that nothing marked overlaps: the one that a single key accepts. */
+  /** The suggestion that a single key accepts. There is none once the annotator has marked something. */
   get offer() {
-    return this.suggestions.find((found) => !this.marks.all.some((mark) => overlap(mark, found)));
+    const { edited, all } = this.marks;
+    return edited ? null : this.suggestions.find((found) => !all.some((mark) => overlap(mark, found)));
+  }
+
+  get unused() {
+    return this.suggestions.filter((found) => !this.marks.all.some((mark) => sameSpan(mark, found)));
   }
 
   keys() {
     const decisions = this.decisions(this).map(({ key, run }) => [key, run]);
     const keys = { ...this.#editingKeys(), ...Object.fromEntries(decisions) };
-    const box = this.#nudging && this.marks.selected?.box;
-    if (!box) return keys;
+    const mark = this.nudging && this.marks.selected;
+    if (!mark?.box) return keys;
     const done = () => this.#nudge(false);
-    return { ...keys, ...this.stage.nudgeKeys(box), B: done, Enter: done, Escape: done };
+    const arrows = this.stage.nudgeKeys(mark.box, (box) => this.marks.edit(mark, { box }));
+    return { ...keys, ...arrows, B: done, Enter: done, Escape: done };
+  }
+
+  /** Whether the step that was undone is an edit of this clip. If so, the clip is shown as it was before. */
+  showUndone(step) {
+    if (step.writes.length || !isOf(step.draft, this.clip)) return false;
+    this.nudging = false;
+    this.marks.load();
+    return true;
   }
 
   render() {
-    const { marks, timeline, player } = this;
-    const suggestions = this.suggestions.filter((found) => !marks.all.some((mark) => sameSpan(mark, found)));
-    fill(timeline.lanes, lanes({ timeline, marks, player, suggestions, use: (found) => this.#use(found) }));
-    fill(
-      this.#panel,
-      marks.labels.length > 1 &&
-        h("section", h("h3", "Marking ", kbd("L")), h(".row.wrap", marks.labels.map(this.#labelChoice))),
-      suggestions.length > 0 && h("section", h("h3", "Suggested"), suggestions.map(this.#suggestionRow)),
-      h(
-        "section",
-        h("h3", "Marked"),
-        marks.all.map(this.#markRow),
-        !marks.all.length &&
-          h("p.quiet", "Press ", kbd("I"), " on an action's first frame and ", kbd("O"), " on its last."),
-        this.#nudging &&
-          h("p.hint", "Arrows move the box; with Shift they resize it. ", kbd("Enter"), " when done."),
-      ),
-    );
-    const button = ({ key, text, run, kind = "", disabled }) => keyButton(kind, text, key, run, { disabled });
-    fill(this.buttons, this.decisions(this).map(button));
+    fill(this.timeline.lanes, lanes(this));
+    fill(this.#panel, markList(this));
+    const button = ({ key, text, run, kind = "", disabled, hidden }) =>
+      keyButton(kind, text, key, run, { disabled, hidden });
+    fill(this.#buttons, this.decisions(this).map(button));
     this.#showBoxes();
   }
 
-  #labelChoice = (label) =>
-    keyButton(".chip", h("span.cut", label), null, () => this.#setLabel(label), {
-      style: colourOf(label),
-      "aria-pressed": String(label === this.marks.label),
-    });
+  setLabel(label) {
+    this.marks.label = label;
+    this.marks.select(null);
+  }
 
-  #suggestionRow = (found) =>
-    keyButton(
-      found === this.offer ? ".item.suggestion.offered" : ".item.suggestion",
-      [labelTag(found.label), h("span.grow", frameSpan(found)), h("span.quiet", percent(found.score))],
-      String(this.suggestions.indexOf(found) + 1),
-      () => this.#use(found),
-      { title: "Mark it, to adjust it or to add more" },
-    );
+  goTo(mark) {
+    this.marks.select(mark);
+    this.player.seek(mark.start_frame);
+  }
 
-  #markRow = (mark) =>
-    h(
-      mark === this.marks.selected ? ".item.mark.selected" : ".item.mark",
-      { onclick: (event) => event.target.closest("button") || this.#goTo(mark) },
-      labelTag(mark.label),
-      h("span.grow", frameSpan(mark)),
-      (mark.box || mark.track) &&
-        keyButton(".small", mark.track ? "Clear track" : "Clear box", null, () =>
-          this.marks.change(mark, { box: null }),
-        ),
-      keyButton(".plain.small", "×", null, () => this.marks.remove(mark), {
-        "aria-label": "Remove",
-        title: "Remove",
-      }),
-    );
-
-  #legend() {
-    return [
-      ...PLAYER_LEGEND,
-      [["ArrowUp", "ArrowDown"], "Select an action"],
-      [["[", "]"], "Its first, last frame"],
-      [["Delete", "Escape"], "Remove it, deselect"],
-      [["T"], "Box it on every frame"],
-    ];
+  use(found) {
+    if (this.unused.includes(found)) this.marks.add(found);
+    this.player.seek(found.start_frame);
   }
 
   #editingKeys() {
     const { marks, player } = this;
-    const next = (list, item, by) =>
-      list.at((Math.max(list.indexOf(item), by < 0 ? 0 : -1) + by) % list.length);
-    const select = (by) => () => marks.all.length && this.#goTo(next(marks.all, marks.selected, by));
+    const select = (by) => () => marks.all.length && this.goTo(following(marks.all, marks.selected, by));
+    const nextLabel = () => following(marks.labels, marks.label, 1);
+    const ifSelected = (command) => () => marks.selected && command(marks.selected);
     return {
       ...playerKeys(player),
-      ...Object.fromEntries(this.suggestions.map((found, index) => [index + 1, () => this.#use(found)])),
-      I: () => marks.startAt(player.frame),
+      ...Object.fromEntries(this.suggestions.map((found, index) => [index + 1, () => this.use(found)])),
+      I: () => this.#start(),
       O: () => marks.endAt(player.frame),
       B: () => this.#nudge(true),
-      L: () => this.#setLabel(next(marks.labels, marks.label, 1)),
+      L: () => this.setLabel(nextLabel()),
+      M: ifSelected((mark) => this.#move(mark, nextLabel())),
       T: () => this.#track(),
       ArrowUp: select(-1),
       ArrowDown: select(1),
-      "[": () => marks.selected && player.seek(marks.selected.start_frame),
-      "]": () => marks.selected && player.seek(marks.selected.end_frame - 1),
-      Delete: () => marks.selected && marks.remove(marks.selected),
+      "[": ifSelected((mark) => player.seek(mark.start_frame)),
+      "]": ifSelected((mark) => player.seek(mark.end_frame - 1)),
+      Delete: ifSelected((mark) => marks.remove(mark)),
       Escape: () => marks.select(null),
     };
+  }
+
+  #start() {
+    const { marks, player } = this;
+    if (marks.selected && !marks.selected.open && player.frame < marks.selected.start_frame)
+      toast("The start has moved. If this is another action, press ", kbd("O"), " on its last frame.");
+    marks.startAt(player.frame);
+  }
+
+  #move(mark, label) {
+    if (label === mark.label) toast("Switch another label on in Start, to move an action to it.");
+    else this.marks.change(mark, { label, earlier: [] });
   }
 
   #track() {
     const { marks, player, clip } = this;
     if (!marks.selected) return toast("First mark the action whose boxes you want.");
-    const { label, start_frame, end_frame, track } = marks.selected;
-    const frame = clamp(player.frame, start_frame, end_frame - 1);
-    if (!track) drafts.put(marks.draft);
-    const query = {
-      video: clip.video_id,
-      frame,
-      label,
-      start: start_frame,
-      end: end_frame,
-      back: location.hash,
-    };
-    location.hash = link("track", track ? { ...query, track } : query);
+    const { label, start_frame: start, end_frame: end, box, track } = marks.selected;
+    const frame = clamp(player.frame, start, end - 1);
+    if (!track) drafts.hold(marks.draft);
+    const query = { video: clip.video_id, frame, label, start, end, box, track, back: location.hash };
+    location.hash = link("track", query);
   }
 
-  #setLabel(label) {
-    this.marks.label = label;
-    this.marks.select(null);
-  }
-
-  #goTo(mark) {
-    this.marks.select(mark);
-    this.player.seek(mark.start_frame);
-  }
-
-  #use(found) {
-    if (!this.marks.all.some((mark) => sameSpan(mark, found))) this.marks.add(found);
-    this.player.seek(found.start_frame);
-  }
-
-  #setBox(box) {
-    const { marks, player, clip } = this;
-    const mark = marks.at(player.frame);
+  /** Beside every action, a box belongs to the selected one, which is then the only one that is shown. */
+  #setBox(box, frame = this.player.frame) {
+    const { marks, clip } = this;
+    const mark = marks.at(frame) ?? marks.selected;
     if (mark) return marks.change(mark, { box });
-    marks.add({ start_frame: player.frame, end_frame: clip.end_frame, box });
+    marks.add({ start_frame: frame, end_frame: clip.end_frame, box }, "end_frame");
     toast("The action starts on this frame. Press ", kbd("O"), " on its last.");
   }
 
   #nudge(on) {
-    this.#nudging = on;
+    const { marks, player, stage } = this;
+    this.nudging = on;
     if (!on) return this.render();
-    this.player.pause();
-    this.#setBox(this.marks.at(this.player.frame)?.box ?? this.stage.centreBox());
+    player.pause();
+    this.#setBox((marks.at(player.frame) ?? marks.selected)?.box ?? stage.centreBox());
   }
 
   #showBoxes() {
@@ -205,10 +194,8 @@ export class Editor {
     const editable = (mark) => mark === marks.selected && !player.playing;
     const boxOf = (span, kind, text) => ({ box: span.box, kind, text, style: colourOf(span.label) });
     const inAction = [...marks.all, ...(offer ? [offer] : [])].find(now);
-    this.stage.picture.style.setProperty(
-      "--action",
-      inAction ? colourOf(inAction.label)["--colour"] : "transparent",
-    );
+    const outline = inAction ? colourOf(inAction.label)["--colour"] : "transparent";
+    this.stage.picture.style.setProperty("--action", outline);
     this.stage.show([
       ...(offer?.box && now(offer) ? [{ ...boxOf(offer, "fixed", `${offer.label}?`), dashed: true }] : []),
       ...marks.all
@@ -218,7 +205,7 @@ export class Editor {
   }
 
   /** The server may have to train for this, so the clip gets to start first, and one that is gone asks nothing. */
-  async #showVotes() {
+  async #showScores() {
     await pause(300);
     if (!this.element.isConnected) return;
     const { clip, marks } = this;
@@ -230,7 +217,7 @@ export class Editor {
     const curves = await get("votes", query).catch(() => null);
     if (!curves) return;
     this.timeline.showCurves(
-      curves.length ? "Detector's votes" : "The detector's votes appear here once it has an example",
+      curves.length ? "Detector's score" : "The detector's score appears here once it has an example",
       curves.map(({ label, values }) => ({ values, style: colourOf(label) })),
     );
   }

@@ -1,32 +1,45 @@
 // The clips that this tab holds: the one on screen, and the next, which is loaded meanwhile.
+// All are given back when the view is left or the tab closes.
 
-import { insist, newId, post } from "../lib/api.js";
+import { call, download, insist, newId, previewAddress } from "../lib/api.js";
+import { drafts } from "../lib/drafts.js";
 import { outbox } from "../lib/outbox.js";
 import { project } from "../lib/project.js";
-import { drafts } from "./marks.js";
 import { Player } from "./player.js";
 
 /** A turn is {task, clip} with a `player`, or with the `error` that stands in its place. */
 export class Feed {
   #next = null;
   #ready = null;
+  #leases = new Set();
 
-  constructor(labels, signal) {
-    Object.assign(this, { labels, signal });
-    signal.addEventListener("abort", () => this.#giveBack());
-    addEventListener("pagehide", () => this.#giveBack(), { signal });
+  /** `wanted` is {labels, strategy, folder}, as Select takes them. */
+  constructor(wanted, signal) {
+    this.wanted = wanted;
+    this.signal = signal;
+    const releaseAll = () => this.#leases.forEach((id) => this.#end(id));
+    addEventListener("pagehide", releaseAll, { signal });
+    signal.addEventListener("abort", () => {
+      releaseAll();
+      this.#dropNext();
+    });
   }
 
-  async load({ task, clip }) {
+  /** Without a `clip`, it is read as it stands now. */
+  async load({ task, clip = null }) {
     const turn = { task, clip, heldAt: Date.now() };
     try {
-      return { ...turn, player: await insist(() => Player.load(clip), this.signal) };
+      const request = { video: task.video, frame: task.start_frame };
+      turn.clip ??= (await insist(() => call("GetClip", request), this.signal)).clip;
+      if (task.blind) turn.clip.known = [];
+      return { ...turn, player: await insist(() => Player.load(turn.clip), this.signal) };
     } catch (error) {
       return { ...turn, error };
     }
   }
 
-  async take() {
+  /** No new clip is leased unless `stillWanted()`. */
+  async take(stillWanted = () => true) {
     const taken = this.#next;
     this.#next = this.#ready = null;
     const turn = await taken;
@@ -34,12 +47,12 @@ export class Feed {
     if (fresh || (turn?.task && (await this.renew(turn)))) return turn;
     turn?.player?.close();
     await outbox.settled(); // a clip whose answer is on its way must not come again
-    return this.#lease();
+    return stillWanted() ? this.#lease() : {};
   }
 
   /** Makes `turn` the next one. */
   putBack(turn) {
-    this.#giveBack();
+    this.#dropNext();
     this.#hold(Promise.resolve(turn));
   }
 
@@ -47,19 +60,40 @@ export class Feed {
   async prepare(receipt) {
     const held = this.#next ?? this.#hold(this.#lease());
     const [turn, saved] = await Promise.all([held, receipt]);
-    if (!turn.task || this.#next !== held || drafts.of(turn.clip)) return;
+    if (!turn.player || this.#next !== held || drafts.of(turn.clip)) return;
+    const { labels, strategy, folder } = this.wanted;
     const version = saved?.version ?? turn.task.version + turn.task.lag;
-    if (turn.task.version >= version) return;
-    const ranked = await post("await-ranking", { labels: this.labels, version }).catch(() => false);
-    if (ranked && this.#next === held) this.#hold(this.release(turn).then(() => this.#lease()));
+    // A clip that was drawn for an audit must be answered, or the sample would no longer be random.
+    if (turn.task.version >= version || strategy === "audit" || folder) return;
+    const best = await call("AwaitRanking", { labels, strategy, version }).catch(() => null);
+    if (!best?.video || this.#next !== held) return;
+    await download(previewAddress("mp4", best.video, best)).catch(() => {}); // the server keeps it ready
+    if (this.#next === held) this.#hold(this.release(turn).then(() => this.#lease()));
   }
 
-  /** Whether the turn's clip is still this annotator's. Null if the server cannot say. */
+  /** Whether the turn's clip is still this annotator's, or is so again. Null if the server cannot say. */
   async renew(turn = this.#ready) {
     if (!turn?.task) return null;
-    const held = await post("renew", { task: turn.task.id }).catch(() => null);
-    if (held !== null) turn.heldAt = held ? Date.now() : 0;
-    return held;
+    try {
+      await call("Renew", { task: turn.task.id });
+    } catch (error) {
+      if (error.passing) return null;
+      turn.heldAt = 0;
+      return false;
+    }
+    turn.heldAt = Date.now();
+    this.#keep(turn.task);
+    return true;
+  }
+
+  /** The turn's answer or skip is on its way, and the lease must last until it is stored. */
+  handOver({ task }) {
+    this.#leases.delete(task.id);
+  }
+
+  async release(turn) {
+    turn.player?.close();
+    if (this.#leases.has(turn.task?.id)) await this.#end(turn.task.id);
   }
 
   #hold(promise) {
@@ -69,22 +103,29 @@ export class Feed {
   }
 
   async #lease() {
-    const wanted = { labels: this.labels, annotator: project.annotator(), request_id: newId() };
+    const request = { ...this.wanted, annotator: project.annotator(), min_version: 0, request_id: newId() };
     try {
-      return await this.load(await insist(() => post("select", wanted), this.signal));
+      this.signal.throwIfAborted();
+      const { tasks } = await insist(() => call("Select", request), this.signal);
+      this.#keep(tasks[0]);
+      return await this.load({ task: tasks[0] });
     } catch (error) {
       return { error };
     }
   }
 
-  #giveBack() {
-    if (this.#ready) this.release(this.#ready);
-    else this.#next?.then((turn) => this.release(turn));
-    this.#next = this.#ready = null;
+  #keep({ id }) {
+    if (this.signal.aborted) this.#end(id);
+    else this.#leases.add(id);
   }
 
-  async release(turn) {
-    turn.player?.close();
-    if (turn.task) await post("release", { task: turn.task.id }, { keepalive: true }).catch(() => {});
+  #end(id) {
+    this.#leases.delete(id);
+    return call("Release", { task: id }, { keepalive: true }).catch(() => {});
+  }
+
+  #dropNext() {
+    this.#next?.then((turn) => this.release(turn));
+    this.#next = this.#ready = null;
   }
 }

@@ -1,23 +1,27 @@
 // One lane of the timeline for each label: drag to mark an action, to move it, or to move its ends.
 
 import { drag, h } from "../lib/dom.js";
+import { overlap } from "../lib/drafts.js";
 import { clamp, frameSpan, percent } from "../lib/format.js";
 import { colourOf } from "../lib/project.js";
-import { overlap } from "./marks.js";
 
-export function lanes({ timeline, marks, player, suggestions, use }) {
+const MOST_LANES = 6; // with more labels, those that have nothing to show get no lane
+
+export function lanes(editor) {
+  const { timeline, marks, player } = editor;
   const between = (a, b) => ({ start_frame: Math.min(a, b), end_frame: Math.max(a, b) + 1 });
 
   /** `reshape(frame, firstFrame)` gives the mark's span. The picture follows the end that moves. */
   function dragging(mark, reshape, onClick) {
     return (down) => {
+      if (down.button !== 0) return;
       const first = timeline.frameAt(down);
       let moved = false;
       const onMove = (event) => {
         if (!moved && Math.abs(event.clientX - down.clientX) < 3) return;
-        if (!moved) marks.checkpoint();
+        if (!moved) marks.checkpoint(`Dragging ${mark.label}`);
         moved = true;
-        marks.edit(mark, reshape(timeline.frameAt(event), first));
+        marks.edit(mark, { ...reshape(timeline.frameAt(event), first), open: null, earlier: [] });
         player.seek(timeline.frameAt(event));
       };
       drag(down, onMove, () => moved || onClick(first));
@@ -31,7 +35,8 @@ export function lanes({ timeline, marks, player, suggestions, use }) {
       player.seek(frame);
     };
     const slide = (frame, first) => {
-      const by = clamp(frame - first, marks.clip.start_frame - start_frame, marks.clip.end_frame - end_frame);
+      const room = [marks.clip.start_frame - start_frame, marks.clip.end_frame - end_frame];
+      const by = clamp(frame - first, Math.min(room[0], 0), Math.max(room[1], 0));
       return { start_frame: start_frame + by, end_frame: end_frame + by };
     };
     const end = (side, own, other) =>
@@ -52,20 +57,23 @@ export function lanes({ timeline, marks, player, suggestions, use }) {
   }
 
   function suggestedSpan(found) {
-    const onClick = () => use(found);
+    const onClick = () => editor.use(found);
     const onpointerdown = dragging({ label: found.label, box: null }, between, onClick);
     return h(
       ".span.suggested",
       { style: timeline.place(found), onpointerdown },
-      h("span.cut", percent(found.score)),
+      found.score != null && h("span.cut", percent(found.score)),
     );
   }
 
   const clear = []; // the best first, so that nothing is drawn over anything
-  for (const found of suggestions)
+  for (const found of editor.unused)
     if (![...marks.all, ...clear].some((other) => overlap(other, found))) clear.push(found);
 
-  return marks.labels.map((label) => {
+  const needed = (label) =>
+    label === marks.label || [...marks.all, ...clear].some((span) => span.label === label);
+  const shown = marks.labels.length > MOST_LANES ? marks.labels.filter(needed) : marks.labels;
+  return shown.map((label) => {
     const own = (list) => list.filter((item) => item.label === label);
     const onpointerdown = dragging({ label, box: null }, between, (frame) => player.seek(frame));
     const empty = !own(marks.all).length && !own(clear).length;

@@ -1,58 +1,64 @@
 // The actions marked in one clip. Each change is kept in the browser at once, until it is saved.
 
-import { kept } from "../lib/storage.js";
+import { asAction, asMark, drafts, isAmong, overlap, sameMarks } from "../lib/drafts.js";
+import { frameSpan } from "../lib/format.js";
+import { record } from "../lib/history.js";
+import { project } from "../lib/project.js";
 
-export const sameSpan = (a, b) =>
-  a.label === b.label && a.start_frame === b.start_frame && a.end_frame === b.end_frame;
-export const overlap = (a, b) =>
-  a.label === b.label && a.start_frame < b.end_frame && b.start_frame < a.end_frame;
-const draftName = ({ video, frame }) => `draft/${video}/${frame}`;
+export { drafts };
 
-/** A draft is {video, frame, name, labels, marks}: unsaved work on the clip that starts at that frame. */
-export const drafts = {
-  all: () => kept.under("draft/"),
-  of: (clip) => kept.get(draftName({ video: clip.video_id, frame: clip.start_frame })),
-  put: (draft) => kept.set(draftName(draft), draft),
-  remove: (draft) => kept.remove(draftName(draft)),
+const named = (mark) => `${mark.label} ${frameSpan(mark)}`;
 
-  /** Gives the marked action with the track's frames its boxes from that track. */
-  useTrack(video, label, { id, start_frame, end_frame }) {
-    for (const draft of this.all().filter((other) => other.video === video)) {
-      const mark = draft.marks.find((other) => sameSpan(other, { label, start_frame, end_frame }));
-      if (mark) Object.assign(mark, { box: null, track: id, tracked: [start_frame, end_frame] });
-      if (mark) this.put(draft);
-    }
-  },
-};
-
-/** A mark is an action with its `label`, and with `tracked`, the frames that its track is known to cover. */
+/**
+ * Besides its action and `label`, a mark may have
+ * - `stored`: it came from the project;
+ * - `open`: the one of "start_frame" and "end_frame" that no key has set yet;
+ * - `earlier`: what it was before keys moved its ends.
+ */
 export class Marks extends EventTarget {
-  #before = [];
+  all = [];
+  selected = null;
 
-  constructor(clip, labels) {
+  /** `place` is added to each step of the history, to say where the clip is shown. */
+  constructor(clip, asked, place) {
     super();
-    const draft = drafts.of(clip);
     this.clip = clip;
-    this.labels = [...new Set([...labels, ...(draft?.marks ?? []).map(({ label }) => label)])];
-    this.label = this.labels[0];
+    this.asked = asked;
+    this.place = place;
+    this.label = asked[0];
+    this.labels = asked;
     /** What the project holds already. An answer replaces it, so it is where an answer starts from. */
-    this.stored = clip.known
+    this.stored = [];
+    this.load();
+  }
+
+  /** The draft's changes, made to what the project holds now. */
+  load() {
+    const { marks = [], stored: before = [] } = drafts.of(this.clip) ?? {};
+    const exists = ({ label }) => this.asked.includes(label) || project.labels().includes(label);
+    const untouched = (mark) => mark.stored && isAmong(before, mark);
+    const own = marks.filter((mark) => !untouched(mark));
+    /** Marks whose label is gone, such as a mistyped one, go to the first that is asked about. */
+    this.relabelled = own.filter((mark) => !exists(mark)).map(({ label }) => label);
+    const drawn = own.map((mark) => (exists(mark) ? mark : { ...asMark(mark), label: this.asked[0] }));
+    const replaced = before.filter((mark) => exists(mark) && !isAmong(marks.filter(untouched), mark));
+    this.labels = [...new Set([...this.asked, ...[...drawn, ...replaced].map(({ label }) => label)])];
+    this.stored = this.clip.known
       .filter(({ label }) => this.labels.includes(label))
-      .flatMap(({ label, actions }) =>
-        actions.map((action) => ({ ...action, label, tracked: [action.start_frame, action.end_frame] })),
-      );
-    const undrafted = this.stored.filter(({ label }) => !draft?.labels.includes(label));
-    this.all = structuredClone([...(draft?.marks ?? []), ...undrafted]);
-    this.selected = this.all[0] ?? null;
+      .flatMap(({ label, actions }) => actions.map((action) => ({ ...action, label, stored: true })));
+    const standing = this.stored.filter((mark) => !isAmong([...replaced, ...drawn], mark));
+    this.all = structuredClone([...drawn, ...standing]);
+    if (!this.labels.includes(this.label)) this.label = this.labels[0];
+    this.#keep(this.all.find(({ label, stored }) => label === this.label && !stored) ?? this.all[0] ?? null);
   }
 
   get draft() {
     const { video_id, start_frame, name } = this.clip;
-    return { video: video_id, frame: start_frame, name, labels: this.labels, marks: this.all };
+    return { video: video_id, frame: start_frame, name, marks: this.all, stored: this.stored };
   }
 
-  get canUndo() {
-    return this.#before.length > 0;
+  get edited() {
+    return !sameMarks(this.all, this.stored);
   }
 
   select(mark) {
@@ -62,67 +68,75 @@ export class Marks extends EventTarget {
   }
 
   /** Changes made through `edit` until the next checkpoint are undone together. */
-  checkpoint() {
-    this.#before.push(structuredClone(this.all));
+  checkpoint(what) {
+    record({ ...this.place, what: `${what} in ${this.clip.name}`, draft: this.draft });
   }
 
   edit(mark, changes) {
     if (!this.all.includes(mark)) this.all.push(mark);
-    const { track, tracked, start_frame, end_frame } = Object.assign(mark, changes);
-    if (track && ("box" in changes || start_frame < tracked[0] || end_frame > tracked[1])) mark.track = null;
+    Object.assign(mark, "box" in changes && { track: null }, changes);
     this.#keep(mark);
   }
 
   change(mark, changes) {
-    this.checkpoint();
+    this.checkpoint(`Changing ${named(mark)}`);
     this.edit(mark, changes);
   }
 
-  add({ label = this.label, start_frame, end_frame, box = null }) {
-    this.change({ label, start_frame, end_frame, box });
+  add(span, open = null) {
+    const mark = { ...asMark({ label: this.label, ...span }), open };
+    this.checkpoint(`Marking ${mark.label}`);
+    this.edit(mark, {});
   }
 
   remove(mark) {
-    this.checkpoint();
+    this.checkpoint(`Removing ${named(mark)}`);
     this.all = this.all.filter((other) => other !== mark);
     this.#keep(null);
   }
 
-  undo() {
-    this.all = this.#before.pop();
-    this.#keep(this.all.at(-1) ?? null);
-  }
-
   /** Moves the selected action's start, or begins another if the frame lies after it. */
   startAt(frame) {
-    if (this.selected && frame < this.selected.end_frame) this.change(this.selected, { start_frame: frame });
-    else this.add({ start_frame: frame, end_frame: this.clip.end_frame });
+    if (this.selected && frame < this.selected.end_frame) this.#moveEnd("start_frame", frame);
+    else this.add({ start_frame: frame, end_frame: this.clip.end_frame }, "end_frame");
   }
 
   /** The frame is the action's last. */
   endAt(frame) {
-    if (this.selected && frame >= this.selected.start_frame)
-      this.change(this.selected, { end_frame: frame + 1 });
-    else this.add({ start_frame: this.clip.start_frame, end_frame: frame + 1 });
+    if (this.selected && frame >= this.selected.start_frame) this.#moveEnd("end_frame", frame + 1);
+    else this.add({ start_frame: this.clip.start_frame, end_frame: frame + 1 }, "start_frame");
   }
 
-  /** The action that a box drawn on this frame belongs to. */
+  /** The action that a box drawn on this frame belongs to. It has the label that is being marked. */
   at(frame) {
-    const holds = (mark) => mark.start_frame <= frame && frame < mark.end_frame;
-    return this.selected && holds(this.selected) ? this.selected : (this.all.find(holds) ?? this.selected);
+    const holds = (mark) => mark?.label === this.label && mark.start_frame <= frame && frame < mark.end_frame;
+    return [this.selected, ...this.all].find(holds);
   }
 
-  /** The body of an answer that gives these marks, and no others, for every label. */
-  answer(marks) {
-    const action = ({ start_frame, end_frame, box, track }) => ({ start_frame, end_frame, box, track });
-    const of = (label) => marks.filter((mark) => mark.label === label).map(action);
-    return { actions: Object.fromEntries(this.labels.map((label) => [label, of(label)])) };
+  /** These marks and no others, for each label that is asked about or changed. */
+  answers(given) {
+    const of = (marks, label) => marks.filter((mark) => mark.label === label);
+    return this.labels
+      .filter((label) => this.asked.includes(label) || !sameMarks(of(given, label), of(this.stored, label)))
+      .map((label) => ({ label, actions: of(given, label).map(asAction) }));
+  }
+
+  /** An action whose two ends have moved clear of where it was is another action, and the first comes back. */
+  #moveEnd(end, frame) {
+    const mark = this.selected;
+    const earlier = mark.open ? [] : [...(mark.earlier ?? []), { ...asMark(mark), stored: mark.stored }];
+    const left = earlier.findLast((was) => !overlap(was, { ...mark, [end]: frame }));
+    if (!left)
+      return this.change(mark, { [end]: frame, earlier, open: mark.open === end ? null : mark.open });
+    this.checkpoint(`Marking ${mark.label}`);
+    this.all.push(left);
+    const box = String(mark.box) === String(left.box) ? null : mark.box;
+    this.edit(mark, { [end]: frame, box, earlier: [], stored: false });
   }
 
   #keep(selected) {
     this.all.sort((a, b) => a.start_frame - b.start_frame);
-    if (JSON.stringify(this.all) === JSON.stringify(this.stored)) drafts.remove(this.draft);
-    else drafts.put(this.draft);
+    drafts.put(this.draft);
     this.select(selected);
   }
 }

@@ -31,15 +31,14 @@ export class Player extends EventTarget {
 
   constructor(clip, video) {
     super();
-    Object.assign(this, {
-      clip,
-      video,
-      // After quick seeks a video element can show the frame before for a moment, so a canvas covers it.
-      still: h("canvas", { hidden: true }),
-      frame: clip.start_frame,
-      presented: clip.start_frame,
-      playing: false,
-    });
+    this.clip = clip;
+    this.video = video;
+    /** After quick seeks a video element can show the frame before for a moment, so a canvas covers it. */
+    this.still = h("canvas", { hidden: true });
+    this.frame = clip.start_frame;
+    /** The frame that the browser last said it presents. Null from each seek until it says so again. */
+    this.presented = clip.start_frame;
+    this.playing = false;
     video.addEventListener("seeked", () => {
       clearTimeout(this.#check);
       this.#check = setTimeout(() => this.playing || this.settled || video.seeking || this.#aim(), RECHECK);
@@ -89,9 +88,12 @@ export class Player extends EventTarget {
 
   seek(frame) {
     const { start_frame, end_frame } = this.clip;
+    const wanted = clamp(frame, start_frame, end_frame - 1);
+    if (!this.playing && wanted === this.frame && this.settled) return;
     this.playing = this.video.loop = false; // or a seek to the last frame would wrap round to the first
     this.video.pause();
-    this.frame = clamp(frame, start_frame, end_frame - 1);
+    this.frame = wanted;
+    this.presented = null; // a busy page hears late of each frame, so the picture may have moved on
     this.#aim();
     this.#tell();
   }

@@ -9,8 +9,12 @@ import { kept } from "./storage.js";
 
 const PATIENCE = 15_000;
 
-const ids = (receipt) => ({ annotations: receipt.annotations.map(({ id }) => id) });
-const withdrawal = (receipt) => ["Withdraw", ids(receipt)];
+/** A receipt lists only so many of the annotations that it counts. */
+const withdrawal = ({ annotations, count, version }) =>
+  count > annotations.length
+    ? ["WithdrawMany", { version }]
+    : ["Withdraw", { annotations: annotations.map(({ id }) => id) }];
+const restoration = ({ version }) => ["Restore", { version }];
 
 /** The call that takes each of these back, from its receipt. */
 export const INVERSES = {
@@ -18,8 +22,8 @@ export const INVERSES = {
   MoveAction: withdrawal,
   Restore: withdrawal,
   Settle: withdrawal,
-  Withdraw: (receipt) => ["Restore", ids(receipt)],
-  WithdrawMany: ({ version }) => ["Restore", { version }],
+  Withdraw: restoration,
+  WithdrawMany: restoration,
 };
 
 async function attempt({ method, request, undoes, path, patience = PATIENCE }) {
@@ -28,7 +32,7 @@ async function attempt({ method, request, undoes, path, patience = PATIENCE }) {
   if (!undoes) return call(method, request, options());
   // A write that is sent again gives the same receipt, which this tab may never have seen.
   const receipt = await call(undoes.method, undoes.request, options());
-  if (!receipt.annotations.length && !receipt.count) return {};
+  if (!receipt.count) return {};
   const [inverse, fields] = INVERSES[undoes.method](receipt);
   return call(inverse, { ...fields, ...request }, options());
 }

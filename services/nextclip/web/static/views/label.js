@@ -1,170 +1,154 @@
 // The loop: the selected clip, one key to answer it, and the next clip.
 
-import { get, insist } from "../lib/api.js";
-import { fill, h, notice, toast, waiting } from "../lib/dom.js";
-import { counted } from "../lib/format.js";
-import { kbd, keyButton, listen } from "../lib/keys.js";
+import { fill, h, notice, waiting } from "../lib/dom.js";
+import { drafts } from "../lib/drafts.js";
+import { appeared } from "../lib/glance.js";
+import { onUndo } from "../lib/history.js";
+import { keyButton, listen } from "../lib/keys.js";
+import { placeOf } from "../lib/navigation.js";
 import { outbox } from "../lib/outbox.js";
-import { link, project } from "../lib/project.js";
+import { go, link, project } from "../lib/project.js";
 import { thisTab } from "../lib/storage.js";
-import { sendAnswer, summary } from "../editor/answering.js";
+import { write } from "../lib/writes.js";
+import { saveDecisions, sendAnswer } from "../editor/answering.js";
 import { Editor } from "../editor/editor.js";
 import { Feed } from "../editor/feed.js";
-import { drafts } from "../editor/marks.js";
+import { labelGuide, noLabel } from "./label_guide.js";
 import { unsavedWork } from "./unsaved.js";
 
-const UNDOABLE = 30;
-const held = ({ task, clip }) => ({ task, clip });
-
-export async function labelView(root, _, signal) {
-  const labels = project.chosen();
-  if (!labels.length) {
-    const start = h("a.button.primary", { href: link("start") }, "Name a label");
-    return fill(
-      root,
-      notice("What are you looking for?", "Name the action to find, and the clips follow.", start),
-    );
-  }
-  const feed = new Feed(labels, signal);
-  const sameLabels = (saved) => JSON.stringify(saved.task.labels) === JSON.stringify(labels);
-  const history = (thisTab.get("history") ?? []).filter(sameLabels);
-  const lost = h(
-    "p.hint",
-    { hidden: true },
-    "This clip has gone to someone else. Your answer will still be stored.",
-  );
-  const tally = h("p.quiet");
-  let turn = null;
+/** The query may name the `label`, the `strategy` and a `folder`. */
+export async function labelView(root, query, signal) {
+  const labels = query.label ? [project.spelling(query.label)] : project.chosen();
+  if (!labels.length) return fill(root, noLabel());
+  const wanted = { labels, strategy: query.strategy ?? "", folder: query.folder };
+  const feedName = JSON.stringify(wanted);
+  const feed = new Feed(wanted, signal);
+  const lost = h("p.hint", "This clip has gone to someone else. Your answer will still be stored.");
+  const guide = labelGuide(placeOf("label", query), wanted, signal);
+  let [turn, editor, moves] = [null, null, 0];
   let keys = () => ({});
+  thisTab.set("address/loop", location.hash);
 
-  function show(next, receipt) {
-    if (signal.aborted) return feed.release(next);
+  /** What the history needs to show this turn again: in this view, or else by itself. */
+  const place = ({ task, clip }) => ({
+    feedName,
+    turn: { task, clip },
+    address: link("clip", { video: task.video, frame: task.start_frame, label: query.label, back: "loop" }),
+  });
+
+  function show(next) {
     turn = next;
     lost.hidden = true;
-    thisTab.set("turn", turn.task ? held(turn) : null);
-    if (turn.task) feed.prepare(receipt);
+    thisTab.set(`turn/${feedName}`, turn.task ? { task: turn.task, clip: turn.clip } : null);
     if (!turn.player) return showFailure(turn);
     const { player, task } = turn;
-    const about = [h("p.reason", task.reason), lost, unsavedWork(turn.clip), tally];
-    const editor = new Editor({ player, labels, suggestions: task.suggestions, about, decisions });
+    const about = [h("p.reason", task.reason), lost, unsavedWork(turn.clip), guide];
+    const unaided = task.blind || wanted.strategy === "audit";
+    const { suggestions } = task;
+    editor = new Editor({ player, labels, place: place(turn), suggestions, unaided, about, decisions });
     fill(root, editor.element);
     keys = () => editor.keys();
     player.play();
   }
 
-  /** Takes the clip off the screen, and shows the turn that is promised. */
-  async function moveTo(promise, receipt) {
+  /** Takes the clip off the screen, and shows the turn that is promised. Resolves to whether it did. */
+  async function moveTo(promise, text = "Choosing the next clip…") {
+    const mine = ++moves;
     keys = () => ({});
-    thisTab.remove("turn");
     turn?.player?.close();
-    turn = null;
-    fill(root, waiting("Choosing the next clip…"));
-    show(await promise, receipt);
+    turn = editor = null;
+    fill(root, waiting(text));
+    const next = await promise;
+    const current = mine === moves && !signal.aborted;
+    if (current) show(next);
+    else feed.release(next);
+    return current && Boolean(next.task);
   }
 
-  function finish(path, body, draft, receipt, said) {
-    history.push({ ...held(turn), path, body, draft });
-    thisTab.set("history", history.slice(-UNDOABLE));
-    toast(h("span.cut", `${turn.clip.name}: ${said}`), h("span.quiet", kbd("U"), " undoes it"));
-    moveTo(feed.take(), receipt);
+  async function advance(receipt) {
+    thisTab.remove(`turn/${feedName}`);
+    const move = moves + 1;
+    if (await moveTo(feed.take(() => move === moves))) feed.prepare(receipt);
   }
 
-  function answer({ marks }, given) {
-    const { body, receipt } = sendAnswer(marks, given, turn.task);
-    if (!body.task) receipt.then(feed.release.bind(feed, held(turn)));
-    finish(
-      "annotate",
-      body,
-      { ...marks.draft, marks: given.length ? given : marks.all },
-      receipt,
-      summary(given),
-    );
+  /** Shows a turn that was on screen before, and takes its clip again. */
+  async function resume(promise) {
+    if (!(await moveTo(promise, "Loading the clip…"))) return;
+    const shown = turn;
+    await outbox.settled();
+    await keepLeases();
+    if (shown === turn) feed.prepare();
   }
 
-  function skip(editor) {
-    const [body, draft] = [{ task: turn.task.id }, editor?.marks.draft];
-    outbox.send("skip", body, `Skipping ${turn.clip.name}`);
+  function answer(given) {
+    const answered = turn;
+    const ofTask = editor.marks.answers(given).every(({ label }) => turn.task.labels.includes(label));
+    const receipt = sendAnswer(editor.marks, given, ofTask ? turn.task : null);
+    if (ofTask) feed.handOver(answered);
+    else receipt.then(() => feed.release(answered));
+    advance(receipt);
+  }
+
+  function skip() {
+    const [request, draft] = [{ task: turn.task.id }, editor?.marks.draft];
+    write("Skip", request, {
+      ...place(turn),
+      what: `${turn.task.video}: skipped`,
+      undo: ["Unskip", request],
+      draft,
+    });
     if (draft) drafts.remove(draft);
-    finish("skip", body, draft, null, "Skipped");
+    feed.handOver(turn);
+    advance();
   }
 
-  function undo() {
-    const last = history.pop();
-    if (!last) return toast("There is nothing to undo.");
-    thisTab.set("history", history.slice(-UNDOABLE));
-    outbox.send(`${last.path}/undo`, last.body, `Undoing ${last.clip.name}`);
-    if (last.draft?.marks.length) drafts.put(last.draft);
-    if (turn.player) feed.putBack(turn);
-    else feed.release(turn);
-    turn.player?.pause();
+  function showUndone(step) {
+    if (editor?.showUndone(step)) return true;
+    if (step.feedName !== feedName) return false;
+    turn?.player?.pause();
+    if (turn?.player && turn.task.id !== step.turn.task.id) feed.putBack(turn);
+    else if (turn) feed.release(turn);
     turn = null;
-    toast(h("span.cut", `Took back the answer for ${last.clip.name}`));
-    moveTo(feed.load(last));
+    resume(feed.load(step.turn));
+    return true;
   }
 
-  function decisions(editor) {
-    const { marks, offer } = editor;
-    const accept = () =>
-      offer ? answer(editor, [...marks.all, asMark(offer)]) : toast("There is no suggestion to accept.");
-    const save = () =>
-      marks.all.length
-        ? answer(editor, marks.all)
-        : toast("Nothing is marked. If the action is not here, press ", kbd("N"));
-    const marked = marks.all.length > 0;
+  function decisions(shown) {
+    const standing = shown.marks.all.filter((mark) => mark.stored);
     return [
-      {
-        key: "A",
-        text: "Accept",
-        run: accept,
-        kind: offer?.score >= 0.5 && !marked ? ".primary" : "",
-        disabled: !offer,
-      },
-      { key: "Enter", text: "Save", run: save, kind: marked ? ".primary" : "", disabled: !marked },
-      {
-        key: "N",
-        text: marks.stored.length ? "No more" : "Not here",
-        run: () => answer(editor, marks.stored),
-        kind: ".third",
-      },
-      { key: "S", text: "Skip", run: () => skip(editor), kind: ".third" },
-      { key: "U", text: "Undo", run: () => (marks.canUndo ? marks.undo() : undo()), kind: ".third" },
+      ...saveDecisions(shown, answer),
+      { key: "N", text: standing.length ? "No more" : "Not here", run: () => answer(standing) },
+      { key: "S", text: "Skip", run: skip },
     ];
   }
 
-  function showFailure({ task, clip, error }) {
-    const again = () => moveTo(task ? feed.load(turn) : feed.take());
-    keys = () => ({ U: undo, R: again, ...(task && { S: () => skip() }) });
+  function showFailure({ task, error }) {
+    const again = () => (task ? resume(feed.load(turn)) : advance());
+    keys = () => ({ R: again, ...(task && { S: skip }) });
     const done = error.kind === "PoolExhausted";
     const title = task
-      ? `${clip.name} cannot be shown`
+      ? `${task.video} cannot be shown`
       : done
         ? "No clip is left"
         : "There is no clip to show";
     const actions = [
-      task && keyButton(".primary", "Skip", "S", () => skip()),
-      done && h("a.button.primary", { href: link("progress") }, "See progress and export"),
+      task && keyButton(".primary", "Skip", "S", skip),
+      done && h("a.button.primary", { href: link("progress") }, "See progress"),
       keyButton("", "Try again", "R", again),
-      history.length > 0 && keyButton("", "Undo", "U", undo),
     ];
     fill(root, notice(title, error.message, actions));
+    appeared();
   }
 
+  /** After a reload or a visit to another view, the same clip comes back if it is free or has marks. */
   async function first() {
     while (!project.status.clips && (project.indexing.progress || project.status.unfinished_videos)) {
       await new Promise((resolve) => project.addEventListener("change", resolve, { once: true, signal }));
     }
-    const saved = thisTab.get("turn");
-    if (saved && sameLabels(saved)) {
-      const holds = await feed.renew(saved);
-      const query = { video: saved.clip.video_id, frame: saved.clip.start_frame };
-      const clip =
-        (holds || drafts.of(saved.clip)) &&
-        (await insist(() => get("clip", query), signal).catch(() => null));
-      if (clip) return feed.load({ task: saved.task, clip });
-    } else if (saved) {
-      await feed.release(saved);
-    }
-    return feed.take();
+    const saved = thisTab.get(`turn/${feedName}`);
+    const drawn = saved?.clip && drafts.of(saved.clip);
+    if (saved) await outbox.settled();
+    return saved && ((await feed.renew(saved)) || drawn) ? feed.load({ task: saved.task }) : feed.take();
   }
 
   async function keepLeases() {
@@ -174,27 +158,29 @@ export async function labelView(root, _, signal) {
     if (asked === turn && holds !== null) lost.hidden = holds;
   }
 
-  function count() {
-    const total = (field) => labels.map((label) => project.statusOf(label)?.[field] ?? 0);
-    const [clips, actions] = [Math.max(...total("labelled_clips")), total("actions").reduce((a, b) => a + b)];
-    fill(tally, `So far: ${counted(clips, "clip")} labelled, ${counted(actions, "action")} found`);
+  const inUse = new Set();
+  let { clips } = project.status;
+  function followProject() {
+    // An answer under a label that has been renamed or deleted would bring the old name back.
+    if ([...inUse].some((label) => !project.statusOf(label)))
+      return go(link("label", { ...query, label: "" }));
+    for (const label of labels) if (project.statusOf(label)) inUse.add(label);
+    if (turn && !turn.task && project.status.clips > clips) advance();
+    clips = project.status.clips;
   }
 
   const timer = setInterval(keepLeases, Math.min(project.session.lease_seconds / 3, 60) * 1000);
   document.addEventListener("visibilitychange", keepLeases, { signal });
-  project.addEventListener("change", count, { signal });
+  project.addEventListener("change", followProject, { signal });
   signal.addEventListener("abort", () => {
     clearInterval(timer);
     turn?.player?.close();
   });
   listen(() => keys(), signal);
-  count();
-  fill(
-    root,
-    waiting(project.status.clips ? "Choosing the next clip…" : "Waiting for the videos to be indexed…"),
-  );
-  show(await first());
+  onUndo(showUndone, signal);
+  followProject();
+  const text = project.status.clips ? undefined : "Waiting for the first videos to be indexed…";
+  if (!(await moveTo(first(), text))) return;
+  feed.prepare();
   keepLeases();
 }
-
-const asMark = ({ label, start_frame, end_frame, box }) => ({ label, start_frame, end_frame, box });

@@ -1,152 +1,143 @@
-// Every answer, newest first, to filter, correct or withdraw.
+// Every answer, newest first, to filter, correct, move, withdraw or restore.
 
-import { get, insist, newId } from "../lib/api.js";
-import { chooser, fill, h, notice, toast } from "../lib/dom.js";
-import { counted, frameSpan, when } from "../lib/format.js";
+import { call, insist } from "../lib/api.js";
+import { chooser, fill, filterField, h, notice, toast } from "../lib/dom.js";
+import { counted } from "../lib/format.js";
 import { tabs } from "../lib/navigation.js";
 import { outbox } from "../lib/outbox.js";
-import { labelTag, link, project, remember } from "../lib/project.js";
-import { preview } from "./preview.js";
-
-const PAGE = 50;
-const SPANS_SHOWN = 4;
-const KINDS = {
-  "": "Any answer",
-  positive: "With an action",
-  negative: "Not here",
-  conflict: "In conflict",
-  withdrawn: "Withdrawn",
-};
+import { link, project, remember } from "../lib/project.js";
+import { thisTab } from "../lib/storage.js";
+import { write } from "../lib/writes.js";
+import { AnswerTable } from "./answer_table.js";
 
 export { chooser };
 
-export async function reviewView(root, query, signal) {
-  const filter = { label: "", annotator: "", kind: "", name: "", ...query };
-  const [rows, count, people, foot] = [h("tbody"), h("span.quiet.grow"), h("span"), h(".foot")];
-  const headings = ["", "Video", "Label", "Answer", "By", "When", ""];
-  const table = h(
-    "table.list",
-    h(
-      "thead",
-      h(
-        "tr",
-        headings.map((text) => h("th", text)),
-      ),
-    ),
-    rows,
-  );
-  let [entries, asked] = [[], 0];
+const [PAGE, LARGEST_PAGE] = [50, 1000];
+const KINDS = {
+  "": "Answers that stand",
+  positive: "With an action",
+  negative: "Not here",
+  conflict: "In conflict",
+  replaced: "Replaced",
+  withdrawn: "Withdrawn",
+  all: "All, past ones too",
+};
 
-  /** Reads the list again as far as it is shown, or, with `more`, one page further. */
-  async function load({ more = false, limit = PAGE } = {}) {
-    const mine = ++asked;
+export async function reviewView(root, query, signal) {
+  const { label = "", annotator = "", kind = "", name = "" } = query;
+  const filter = { label, annotator, kind, name };
+  const [count, people, foot] = [h(".row.grow.tally"), h("span"), h(".foot")];
+  const table = new AnswerTable(root, showCount);
+  let [total, filters] = [0, 0];
+
+  const read = (page) => insist(() => call("ListHistory", { ...filter, ...page }), signal);
+
+  /** Shows a page of the list beside the rows that are there. */
+  async function load(page) {
+    const mine = filters;
     await outbox.settled();
-    const before = more ? { before: entries.at(-1).annotation.id } : {};
-    const page = await insist(() => get("history", { ...filter, ...before, limit }), signal);
-    if (mine !== asked) return;
-    const shown = new Map(entries.map((entry, index) => [JSON.stringify(entry), rows.children[index]]));
-    entries = more ? [...entries, ...page.entries] : page.entries;
-    fill(
-      rows,
-      entries.map((entry) => shown.get(JSON.stringify(entry)) ?? row(entry)),
-    );
-    fill(count, counted(page.total, "answer"));
-    const names = [["", "Anyone"], ...page.annotators.map((name) => [name, name])];
+    const list = await read({ limit: PAGE, ...page });
+    if (mine !== filters) return;
+    total = list.total;
+    table.show(list.entries);
+    showCount();
+    const names = [...new Set([...list.annotators, filter.annotator])].filter(Boolean);
+    const options = [["", "Anyone"], ...names.map((each) => [each, each])];
     if (!people.contains(document.activeElement))
-      fill(people, chooser("Annotator", names, filter.annotator, set("annotator")));
-    table.hidden = !entries.length;
-    const filtered = Object.values(filter).some(Boolean);
+      fill(people, chooser("Annotator", options, filter.annotator, set("annotator")));
+    if (list.entries.length < (page.limit ?? PAGE)) showEnd();
+    else if (page.before || !foot.querySelector("button"))
+      fill(foot, h("button", { onclick: more }, "Show more"));
+  }
+
+  const attempt = (page) => load(page).catch((error) => signal.aborted || toast(error.message));
+  const more = () => attempt({ before: table.annotations.at(-1).id });
+
+  function showEnd() {
     const start = h("a.button.primary", { href: link("label") }, "Start labelling");
-    fill(
-      foot,
-      entries.length < page.total && h("button", { onclick: () => load({ more: true }) }, "Show more"),
-      !entries.length &&
-        (filtered ? notice("No answer matches") : notice("Nothing is labelled yet", null, start)),
-    );
+    const none = Object.values(filter).some(Boolean)
+      ? notice("No answer matches")
+      : notice("Nothing is labelled yet", null, start);
+    fill(foot, !table.annotations.length && none);
   }
 
   const set = (field) => (value) => {
     filter[field] = value;
+    filters += 1;
     remember("review", filter);
-    load();
+    table.clear();
+    attempt({});
   };
 
-  function write(path, body, what, said) {
-    outbox.send(path, { ...body, request_id: newId() }, what).then((receipt) => receipt && toast(said));
-    load({ limit: Math.max(entries.length + 1, PAGE) });
+  async function chooseAll() {
+    const [ids, mine] = [[], filters];
+    for (let page = null; !page || page.entries.length === LARGEST_PAGE;) {
+      page = await read({ limit: LARGEST_PAGE, before: ids.at(-1) ?? table.annotations[0].id + 1 });
+      ids.push(...page.entries.map(({ annotation }) => annotation.id));
+    }
+    if (mine === filters) table.tick(ids);
   }
 
-  function row({ annotation, replaced, ...video }) {
-    const { id, label, actions, withdrawn, watched_start, watched_end } = annotation;
-    const watched = { start_frame: watched_start, end_frame: watched_end };
-    const frame = Math.max(actions[0]?.start_frame ?? 0, watched_start);
-    const correct = link("clip", { video: video.video_id, frame, label, back: "review" });
-    const again = {
-      video: video.video_id,
-      watched_start,
-      watched_end,
-      actions: { [label]: actions },
-      annotator: project.annotator(),
+  function showCount() {
+    const { ticked, annotations: shown } = table;
+    const change = (method, done) => () => {
+      write(method, { annotations: [...ticked] }, { what: `${done} ${counted(ticked.size, "answer")}` });
+      table.tick([]);
     };
-    const withdraw = () =>
-      write("withdraw", { annotation: id }, `Withdrawing ${annotation.video}`, "Withdrawn.");
-    const restore = () =>
-      write("annotate", again, `Restoring ${annotation.video}`, "Given again, as a new answer.");
-    const state = withdrawn ? "withdrawn" : replaced ? "replaced" : annotation.conflict && "conflict";
-    const spans = actions
-      .slice(0, SPANS_SHOWN)
-      .map((action) => frameSpan(action) + (action.box ? " with a box" : ""));
-    const others = actions.length > SPANS_SHOWN ? ` and ${actions.length - SPANS_SHOWN} more` : "";
-    const explained =
-      state === "conflict" && "It came after its lease ran out, and differs from an answer given meanwhile.";
-    return h(
-      withdrawn || replaced ? "tr.past" : "tr",
-      h(
-        "td.thumb",
-        h("a", { href: correct, tabindex: -1, "aria-hidden": "true" }, preview(video, actions[0] ?? watched)),
-      ),
-      h("td", h("p", annotation.video), h("p.quiet", `watched ${frameSpan(watched)}`)),
-      h("td", labelTag(label)),
-      h(
-        "td",
-        actions.length ? spans.join(", ") + others : "Not here",
-        state && h(`span.state.${state}`, { title: explained }, state),
-      ),
-      h("td", annotation.annotator || h("span.quiet", "unnamed")),
-      h("td.quiet", h("time", { datetime: annotation.create_time }, when(annotation.create_time))),
-      h(
-        "td.actions",
-        h("a.button.small", { href: correct }, "Correct"),
-        withdrawn
-          ? h("button.small", { onclick: restore }, "Restore")
-          : h("button.small", { onclick: withdraw }, "Withdraw"),
-      ),
+    const some = (withdrawn) => shown.some((each) => ticked.has(each.id) && each.withdrawn === withdrawn);
+    const wider = ticked.size >= shown.length && ticked.size < total;
+    fill(
+      count,
+      h("span.quiet", ticked.size ? `${ticked.size.toLocaleString("en")} chosen` : counted(total, "answer")),
+      some(false) && h("button.primary", { onclick: change("Withdraw", "Withdrew") }, "Withdraw these"),
+      some(true) && h("button", { onclick: change("Restore", "Restored") }, "Restore these"),
+      ticked.size > 0 &&
+        wider &&
+        h("button", { onclick: chooseAll }, `Choose all ${total.toLocaleString("en")}`),
     );
   }
 
-  const labels = [["", "Any label"], ...project.labels().map((label) => [label, label])];
-  const oninput = (event) => set("name")(event.target.value.trim());
-  const search = h("input", {
-    type: "search",
-    "aria-label": "Filter by name",
-    placeholder: "Filter by name",
-    value: filter.name,
-    oninput,
-  });
+  /** Rows that no longer match the filter stay, so each that a receipt speaks of is brought up to date. */
+  function follow(event) {
+    const { annotations = [], replaced = [], brought_back = [] } = event.detail.response;
+    table.update(annotations);
+    const touched = new Set([...replaced, ...brought_back].map(({ id }) => id));
+    for (const { id } of table.annotations.filter((each) => touched.has(each.id))) {
+      const asked = call("ListHistory", { kind: "all", before: id + 1, limit: 1 });
+      asked.then(({ entries }) => table.update([entries[0].annotation])).catch(() => {});
+    }
+    attempt({ limit: Math.min(Math.max(table.annotations.length, PAGE), LARGEST_PAGE) });
+  }
+
+  const labels = [...new Set([...project.labels(), label])].filter(Boolean).map((each) => [each, each]);
+  root.classList.add("padded");
   fill(
     root,
     h(
       ".row.wrap.bar",
       tabs("review"),
       count,
-      chooser("Label", labels, filter.label, set("label")),
-      chooser("Answer", Object.entries(KINDS), filter.kind, set("kind")),
+      chooser("Label", [["", "Any label"], ...labels], label, set("label")),
+      chooser("Answer", Object.entries(KINDS), kind, set("kind")),
       people,
-      search,
+      filterField("Filter by video name", name, set("name")),
     ),
-    table,
+    table.element,
     foot,
   );
   remember("review", filter);
-  await load();
+
+  // The way back from a correction leads to the same rows.
+  const left = thisTab.get("review");
+  const place = left?.address === location.hash ? left : { limit: PAGE, top: 0 };
+  await load({ limit: Math.min(Math.max(place.limit, PAGE), LARGEST_PAGE) });
+  root.scrollTop = place.top;
+  const keepPlace = () =>
+    thisTab.set("review", {
+      address: link("review", filter),
+      limit: table.annotations.length,
+      top: root.scrollTop,
+    });
+  root.addEventListener("scroll", keepPlace);
+  outbox.addEventListener("answered", follow, { signal });
 }

@@ -1,12 +1,10 @@
 import { h } from "../lib/dom.js";
+import { drafts, isChange, isOf } from "../lib/drafts.js";
 import { link } from "../lib/project.js";
-import { drafts } from "../editor/marks.js";
 
 /** Links to the clips, other than this one, in which something was drawn and never saved. */
 export function unsavedWork(clip) {
-  const others = drafts
-    .all()
-    .filter(({ video, frame }) => video !== clip?.video_id || frame !== clip.start_frame);
+  const others = drafts.all().filter((draft) => isChange(draft) && !(clip && isOf(draft, clip)));
   const links = others.map(({ video, frame, name }) =>
     h("a", { href: link("clip", { video, frame }) }, name),
   );
