@@ -55,7 +55,7 @@ def test_a_closed_tab_gives_its_clips_back_and_leaves_its_drawing_for_the_next(v
 def test_an_answer_is_stored_though_its_lease_ran_out(visit, taught, server):
     person = visit(f"{server.url}/#label")
     name = draw(person)
-    taught.release_leases()
+    taught.release_leases(everyone=True)
     taught.annotate_video(name, "bounce", [], annotator="other")
     person.page.evaluate("document.dispatchEvent(new Event('visibilitychange'))")
     expect(person.page.get_by_text("This clip has gone to someone else")).to_be_visible()

@@ -24,6 +24,7 @@ export const INVERSES = {
   Settle: withdrawal,
   Withdraw: restoration,
   WithdrawMany: restoration,
+  DeleteLabel: restoration,
 };
 
 async function attempt({ method, request, undoes, path, patience = PATIENCE }) {
