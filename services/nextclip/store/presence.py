@@ -10,10 +10,13 @@ from nextclip.store.tables.sources import Source
 from nextclip.values.text import counted
 
 
-def survey(folder: ProjectFolder) -> None:
-    """Looks for the file of every video."""
+def survey(folder: ProjectFolder, only_missing: bool = False) -> None:
+    """Looks for the file of every video, or of those that were missing."""
     with folder.database.read() as db:
-        files, marked = sources.by_video(db), videos.flagged(db, "missing")
+        marked = videos.flagged(db, "missing")
+        if only_missing and not marked:
+            return
+        files = {key: own for key, own in sources.by_video(db).items() if key in marked or not only_missing}
     gone = {video_id for video_id, own in files.items() if not _is_there(folder, own, trust_size=False)}
     if gone != marked:
         with folder.database.write(durable=False) as db:

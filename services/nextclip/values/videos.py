@@ -74,8 +74,8 @@ class Removal:
     """Their names."""
     answers: int
     tracks: int
-    platform_tasks: int = 0
-    """Of erased videos: the tasks that linked platforms are told to delete."""
+    notes: tuple[str, ...] = ()
+    """What is left to do, such as on a platform that could not be reached."""
 
 
 @dataclass(frozen=True)

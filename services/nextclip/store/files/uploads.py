@@ -14,7 +14,7 @@ from nextclip.store.files.storage import Storage, StoredFile
 from nextclip.values.errors import LimitExceeded
 from nextclip.values.limits import LARGEST_UPLOAD
 
-_CONTENT_ID = re.compile("[0-9a-f]{64}")
+CONTENT_ID = re.compile("[0-9a-f]{64}")
 _UNCLAIMED_SECONDS = 24 * 3600
 _COPIES_BYTES = 8 * 2**30  # of local copies of videos on S3, beyond those in use
 _IN_USE_SECONDS = 600
@@ -44,7 +44,7 @@ class Uploads:
 
     def details(self, content_id: str) -> StoredFile | None:
         """None if it has not been uploaded."""
-        return self.storage.details(_name(content_id)) if _CONTENT_ID.fullmatch(content_id) else None
+        return self.storage.details(_name(content_id)) if CONTENT_ID.fullmatch(content_id) else None
 
     def find(self, content_id: str) -> Path | None:
         """The upload as a file on this machine, which from S3 is a copy among the temporary files."""
@@ -62,17 +62,17 @@ class Uploads:
         os.utime(copies / content_id, ns=(time.time_ns(), (copies / content_id).stat().st_mtime_ns))
         return copies / content_id
 
-    def sweep(self, added: Collection[str]) -> None:
-        """Delete the uploads that nobody added within a day, and what killed processes left half written."""
+    def sweep(self, added: Collection[str], seconds: float | None = None) -> None:
+        """Delete the uploads that nobody added within a day, or `seconds`, and what was left half written."""
         unclaimed = [file for content_id, file in self.every().items() if content_id not in added]
         for file in [*unclaimed, *self.storage.files(".scratch")]:
-            if file.modified_ns / 1e9 < time.time() - _UNCLAIMED_SECONDS:
+            if file.modified_ns / 1e9 < time.time() - (seconds or _UNCLAIMED_SECONDS):
                 self.storage.delete(file.name)
 
     def every(self) -> dict[str, StoredFile]:
         """By content id. Where the project's folder is also its user's, `videos` may hold other files."""
         files = {file.name.removeprefix("videos/"): file for file in self.storage.files("videos")}
-        return {name: file for name, file in files.items() if _CONTENT_ID.fullmatch(name)}
+        return {name: file for name, file in files.items() if CONTENT_ID.fullmatch(name)}
 
     def delete(self, content_id: str) -> None:
         self.storage.delete(_name(content_id))

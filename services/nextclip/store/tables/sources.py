@@ -1,7 +1,8 @@
 """The files and names of videos. A name belongs to one video; a video may have several."""
 
+import re
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
@@ -60,9 +61,9 @@ def name_of(db: Connection, video_id: str) -> str:
     return of_video(db, video_id)[0].name
 
 
-def by_video(db: Connection) -> dict[str, list[Source]]:
+def by_video(db: Connection, among: Sequence[str] | None = None) -> dict[str, list[Source]]:
     found = defaultdict(list)
-    for source in _where(db, true()):
+    for source in _where(db, true() if among is None else sources.c.video_id.in_(among)):
         found[source.video_id].append(source)
     return found
 
@@ -99,7 +100,7 @@ def find_all(db: Connection, references: Iterable[str]) -> list[videos.VideoRow]
         try:
             rows = [find(db, reference)]
         except NotFound:
-            rows = [find(db, video_id) for video_id in _under(db, reference)]
+            rows = [find(db, video_id) for video_id in _under(db, reference)] if reference.strip("/") else []
             if not rows:
                 raise
         found |= {row.id: row for row in rows}
@@ -135,6 +136,10 @@ def link(db: Connection, video_id: str, new: NewSource) -> bool:
                 _change(db, old, **details)
             return False
         name, changed = old.name, _supersede(db, old, video_id)
+    # What stood between an earlier content and this one may have been unreadable, or have been erased.
+    for old in _where(db, (sources.c.file_name == file_name(name)) & sources.c.path.is_(None)):
+        if old.video_id != video_id and old.name == _with_id(name, old.video_id):
+            video_changes.record_if_none(db, old.video_id, video_id)
     db.execute(
         delete(sources).where(sources.c.video_id == video_id, sources.c.name == _with_id(name, video_id))
     )
@@ -151,31 +156,29 @@ def link(db: Connection, video_id: str, new: NewSource) -> bool:
     return _set_replaced(db, video_id, False) or changed
 
 
-def link_remuxed(db: Connection, video_ids: Iterable[str]) -> bool:
-    """A video whose file is gone gives way to one of these that differs only in its ending, as `a.mp4`
-    does from `a.mkv`, if nobody has labelled that yet. Returns whether any did."""
-    wanted, changed = set(video_ids), False
+def link_remuxed(db: Connection, video_ids: Collection[str]) -> None:
+    """Where `a.mkv` is gone and one of these new videos is `a.mp4` beside it, that file has changed."""
     by_stem = defaultdict(list)
-    for path, source in by_path(db).items():
-        by_stem[path.rpartition(".")[0] or path].append(source)
+    for path, source in by_path(db).items() if video_ids else ():
+        by_stem[re.sub(r"\.\w+$", "", path)].append(source)
     for alike in (alike for alike in by_stem.values() if len(alike) > 1):
         *earlier, newest = sorted(alike, key=lambda source: source.id)
-        if newest.video_id in wanted and not any(videos.label_counts(db, [newest.video_id])):
-            for old in earlier:
-                if old.video_id != newest.video_id and _is_gone(old):
-                    changed |= _supersede(db, old, newest.video_id)
-    return changed
+        for old in earlier if newest.video_id in video_ids and not _is_gone(newest) else ():
+            if old.video_id != newest.video_id and _is_gone(old):
+                _supersede(db, old, newest.video_id)
 
 
-def earlier_contents(db: Connection, video_id: str) -> set[str]:
-    """The videos that this one's files once held, and that no file holds now."""
-    found = set()
-    for source in of_video(db, video_id):
-        name = source.name.removesuffix(_with_id("", video_id))
-        for other in _where(db, (sources.c.file_name == file_name(name)) & sources.c.path.is_(None)):
-            if other.name == _with_id(name, other.video_id):
-                found.add(other.video_id)
-    return (found | video_changes.ancestors(db, video_id)) & videos.flagged(db, "replaced")
+def earlier_contents(db: Connection, video_ids: Collection[str]) -> set[str]:
+    """The videos that the files of these once held, and that no file holds now."""
+    files, replaced = by_video(db), videos.flagged(db, "replaced")
+    names = {source.name for video_id in video_ids for source in files[video_id]}
+    namesakes = {old for old in replaced if any(without_id(source) in names for source in files[old])}
+    return replaced & (namesakes | video_changes.ancestors(db, video_ids))
+
+
+def without_id(source: Source) -> str:
+    """The name that it had while its file held its video."""
+    return source.name.removesuffix(_with_id("", source.video_id))
 
 
 def _is_gone(source: Source) -> bool:

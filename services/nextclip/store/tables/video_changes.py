@@ -1,6 +1,7 @@
 """Which video took the place of which, when a file's content changed."""
 
 import time
+from collections.abc import Iterable
 from typing import NamedTuple
 
 from sqlalchemy import Connection, delete, exists, insert, or_, select, update
@@ -24,6 +25,11 @@ def record(db: Connection, old_id: str, new_id: str) -> None:
     db.execute(insert(video_changes).values(old_id=old_id, new_id=new_id))
 
 
+def record_if_none(db: Connection, old_id: str, new_id: str) -> None:
+    if not db.scalar(select(exists().where(video_changes.c.old_id == old_id))):
+        record(db, old_id, new_id)
+
+
 def pending(db: Connection) -> list[Change]:
     """Those not carried yet, and those whose old content was answered since, by someone who held its clip."""
     labelled_since = [
@@ -37,18 +43,19 @@ def pending(db: Connection) -> list[Change]:
         .join(videos, videos.c.id == video_changes.c.old_id)
         .where(video_changes.c.carry_time.is_(None) | (videos.c.replaced & or_(*labelled_since)))
     )
-    return [Change(*row) for row in db.execute(query.order_by(video_changes.c.old_id))]
+    changes = [Change(*row) for row in db.execute(query)]
+    return sorted(changes, key=lambda change: (len(ancestors(db, [change.old_id])), change))
 
 
 def finish(db: Connection, change: Change) -> None:
     db.execute(update(video_changes).filter_by(**change._asdict()).values(carry_time=time.time()))
 
 
-def ancestors(db: Connection, video_id: str) -> set[str]:
+def ancestors(db: Connection, video_ids: Iterable[str]) -> set[str]:
+    changes = db.execute(select(video_changes.c.old_id, video_changes.c.new_id)).all()
     found: set[str] = set()
-    newer = {video_id}
+    newer = set(video_ids)
     while newer:
-        older = db.scalars(select(video_changes.c.old_id).where(video_changes.c.new_id.in_(newer)))
-        newer = set(older) - found
+        newer = {old_id for old_id, new_id in changes if new_id in newer} - found
         found |= newer
     return found

@@ -53,8 +53,11 @@ def get(db: Connection, video_id: str) -> VideoRow | None:
     return VideoRow(*row) if row else None
 
 
-def every(db: Connection, after: str = "", limit: int | None = None) -> list[VideoRow]:
-    return [VideoRow(*row) for row in db.execute(_VIDEOS.where(videos.c.id > after).limit(limit))]
+def every(
+    db: Connection, after: str = "", limit: int | None = None, removed_too: bool = True
+) -> list[VideoRow]:
+    wanted = _VIDEOS.where(videos.c.id > after, true() if removed_too else ~videos.c.removed)
+    return [VideoRow(*row) for row in db.execute(wanted.limit(limit))]
 
 
 def ids(db: Connection) -> set[str]:

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from nextclip.values.calls import Request
-from nextclip.values.videos import Video
+from nextclip.values.videos import Removal, Video
 
 
 @dataclass(frozen=True)
@@ -18,3 +18,11 @@ class ListVideosRequest(Request[VideoPage], role="annotator"):
     page_token: str = ""
     removed: bool = False
     """Also those that were removed."""
+
+
+@dataclass(frozen=True)
+class RemoveVideosRequest(Request[Removal]):
+    videos: tuple[str, ...]
+    erase: bool = False
+    validate_only: bool = False
+    request_id: str = ""
