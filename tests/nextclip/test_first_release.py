@@ -4,12 +4,15 @@ import contextlib
 import sqlite3
 import stat
 
+import numpy as np
 import pytest
 
 import nextclip
+from nextclip.media import generated
 from nextclip.operations.admin import backups
 from nextclip.values.settings import load_settings
 from tests.support import first_release
+from tests.support.remux import remux
 from tests.support.serving import grpc_server
 
 
@@ -65,3 +68,17 @@ def test_its_detector_file_finds_what_it_found(old):
     now = nextclip.Detector(old / "bounce.npz").detect(old / "recordings/cam2/c.mp4")[0]
     assert (now.label, now.start_frame, now.end_frame) == ("bounce", then["start_frame"], then["end_frame"])
     assert now.score == pytest.approx(then["score"], abs=0.02)
+
+
+def test_the_labels_of_a_file_that_it_indexed_follow_a_remux_but_not_other_frames(old):
+    recordings = old / "recordings"
+    with contextlib.closing(sqlite3.connect(old / "project/nextclip.db")) as db, db:
+        db.execute("UPDATE sources SET path = ? || path", [str(old)])
+    remux(recordings / "cam2/c.mp4", recordings / "cam2/c.mp4")
+    generated.write_clip(recordings / "a.mp4", np.random.default_rng(0), [20], 60)  # the same scene
+    with nextclip.open(old / "project") as project:
+        changes = {change.name: change for change in project.add(recordings).changed}
+        assert (changes["cam2/c.mp4"].same_frames, changes["cam2/c.mp4"].carried_tracks) == (60, 1)
+        assert changes["a.mp4"].same_frames <= 10
+        acting = {stretch.video for stretch in project.watched("bounce") if stretch.actions}
+        assert "cam2/c.mp4" in acting and "a.mp4" not in acting

@@ -40,7 +40,7 @@ def carry_labels(host: Host, video_ids: Iterable[str], on_progress: OnProgress) 
         reports = []
         for done, change in enumerate(changes):
             on_progress(Progress("Comparing changed files", done, len(changes)))
-            reports += _carry(host.folder, change)
+            reports += _carry(host, change)
     return tuple(reports)
 
 
@@ -61,10 +61,11 @@ def _keep_fingerprints(host: Host, file: Source) -> None:
             fingerprint_files.write(host.folder.storage, video.id, found)
 
 
-def _carry(folder: ProjectFolder, change: Change) -> list[ChangedFile]:
+def _carry(host: Host, change: Change) -> list[ChangedFile]:
+    folder = host.folder
     with folder.database.read() as db:
         old, new = (sources.find(db, video_id) for video_id in change)
-    runs = _same_frames(folder, old, new)
+    runs = _same_frames(folder, old, new, host.settings.workers)
     if runs is None:
         return []  # it has changed once more; the next `add` sees to both
     with folder.database.write() as db:
@@ -88,14 +89,20 @@ def _carry(folder: ProjectFolder, change: Change) -> list[ChangedFile]:
     return [report]
 
 
-def _same_frames(folder: ProjectFolder, old: VideoRow, new: VideoRow) -> list[Run] | None:
+def _same_frames(folder: ProjectFolder, old: VideoRow, new: VideoRow, threads: int) -> list[Run] | None:
     """None if the new content cannot be read."""
     if (now := _of_video(folder, new)) is None:
         return None
     before = _of_video(folder, old)
     if before is None:
         before = _of_start(folder, old, new)
-    return [] if before is None else same_runs(before, now)
+    if before is not None:
+        return same_runs(before, now)
+    from nextclip.indexing.first_release_frames import same_start  # OpenCV and Numba are slow to import
+
+    with contextlib.suppress(NotReady, UnreadableVideo):
+        return same_start(folder, old, folder.video_file(new.id), threads)
+    return None
 
 
 def _of_video(folder: ProjectFolder, video: VideoRow) -> Fingerprints | None:

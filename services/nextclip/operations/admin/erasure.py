@@ -5,6 +5,7 @@ from collections.abc import Callable, Sequence
 
 from sqlalchemy import Connection
 
+from nextclip.indexing.erasure import forget_videos
 from nextclip.operations.exchange.remote_tasks import delete_erased_everywhere
 from nextclip.runtime.workspace import Workspace
 from nextclip.store.files import downloads
@@ -25,6 +26,8 @@ def erase(
     """
     folder, database = workspace.folder, workspace.database
     with database.holding("erasure"):
+        if video_ids:  # or this is a second try, which only has to finish
+            forget_videos(workspace, video_ids)
         _delete_files(folder, video_ids)
         with database.write() as db:
             video_erasure.erase(db, video_ids)

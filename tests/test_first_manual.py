@@ -1,0 +1,107 @@
+"""The code in the manual of release 0.1.0 still runs, but for the breaks that the changelog lists."""
+
+import shutil
+import subprocess
+from pathlib import Path
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.parquet as pq
+import pytest
+
+import nextclip
+from tests.support import cvat_stand_in, label_studio
+from tests.support.manual import ROOT, run_page
+from tests.support.moving_square import write_track_set
+from tests.support.processes import program
+from tests.test_manual import desk, labelled  # noqa: F401
+
+RELEASE = "907887f"
+OPERATOR = "the-operators-own-token"
+
+
+def as_released(path):
+    shown = subprocess.run(["git", "show", f"{RELEASE}:{path}"], cwd=ROOT, capture_output=True, text=True)
+    if shown.returncode:
+        pytest.skip(f"needs the commit {RELEASE} in the checkout's history")
+    return shown.stdout
+
+
+@pytest.fixture
+def run(tmp_path):
+    """Runs a page of that manual, without the lines that start in these ways."""
+
+    def run(page, without=(), **options):
+        lines = [line for line in as_released(page).splitlines() if not line.startswith(tuple(without))]
+        (tmp_path / "page.md").write_text("\n".join(lines))
+        return run_page(tmp_path / "page.md", tmp_path, **options)
+
+    return run
+
+
+@pytest.mark.usefixtures("desk")
+def test_readme(run, tmp_path):
+    assert "Box frame" in run("README.md")
+    assert "a.mp4,dunk,40,88" in (tmp_path / "labels.csv").read_text()
+
+
+@pytest.mark.usefixtures("desk")
+def test_guide(run, tmp_path):
+    names = sorted(path.name for path in (tmp_path / "videos").iterdir())
+    vectors = np.random.default_rng(0).random((len(names), 8)).tolist()
+    pq.write_table(pa.table({"video": names, "embedding": vectors}), tmp_path / "vectors.parquet")
+    shutil.copy(tmp_path / "labels.csv", tmp_path / "truth.csv")
+    run("docs/guide.md", places={" SET ": " . "})
+    assert (tmp_path / "drawn/new.detections.mp4").exists()
+    with nextclip.open(tmp_path / "work") as project:
+        assert [annotation.id for annotation in project.annotations() if annotation.withdrawn] == [2]
+
+
+@pytest.mark.usefixtures("labelled")
+def test_formats_tracking_and_extending(run, tmp_path):
+    run("docs/formats.md", places={",0,300": ",0,100"})
+    assert len((tmp_path / "labels.csv").read_text().splitlines()) == 5
+    write_track_set(tmp_path / "SET")
+    run("docs/tracking.md")
+    assert (tmp_path / "curves.png").exists()
+    run("docs/extending.md", without=["./run", "buf"])  # those are for the checkout itself
+
+
+@pytest.mark.usefixtures("labelled")
+def test_platforms(run, tmp_path, studio):
+    with nextclip.open(tmp_path / "nextclip-project") as project:
+        project.export(tmp_path / "finished-task.zip", "cvat")
+    with cvat_stand_in.cvat_stand_in() as cvat:
+        places = {
+            "http://localhost:8080": f"{studio.base_url} --token {label_studio.TOKEN}",
+            "http://localhost:8090": f"{cvat.url} -l bounce --ahead 1 --token {cvat_stand_in.TOKEN}",
+            "--next 8": "--next 2",
+        }
+        run("docs/platforms.md", places=places)
+        assert len(cvat.tasks) == 1
+
+
+@pytest.mark.usefixtures("labelled")
+def test_grpc_with_the_client_that_its_protos_make(run, tmp_path):
+    for name in ("buf", "grpcurl"):
+        program(name)
+    as_released("buf.yaml")
+    archive = subprocess.check_output(["git", "archive", RELEASE, "examples", "protos", "buf.yaml"], cwd=ROOT)
+    subprocess.run(["tar", "-x"], input=archive, cwd=tmp_path, check=True)
+    plugin = Path(program("protoc-gen-es")).resolve()
+    packages = next(up for up in plugin.parents if up.name == "node_modules")
+    (tmp_path / "examples/node/node_modules").symlink_to(packages)
+    assert '"detections"' in run("docs/grpc.md", before="nextclip serve")
+    assert "new.mp4,bounce,50,86" in (tmp_path / "labels.csv").read_text()
+
+
+@pytest.mark.usefixtures("labelled")
+def test_operations(run, tmp_path):
+    places = {
+        "grpcs://labels.example.com:443": "127.0.0.1:$NEXTCLIP_PORT",
+        "THE_OPERATORS_TOKEN": OPERATOR,
+    }
+    env = {"NEXTCLIP_OPERATOR_TOKEN": OPERATOR}
+    run("docs/operations.md", without=["helm"], places=places, env=env, before="nextclip serve")
+    with nextclip.open(tmp_path / "nextclip-project") as project:
+        assert project.projects() == ["default", "restored", "sports"]
