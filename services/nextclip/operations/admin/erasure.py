@@ -24,20 +24,23 @@ def erase(
 
     The files go before the rows, so an erasure that is interrupted can still be asked for by name.
     """
-    folder, database = workspace.folder, workspace.database
-    with database.holding("erasure"):
-        if video_ids:  # or this is a second try, which only has to finish
-            forget_videos(workspace, video_ids)
-        _delete_files(folder, video_ids)
-        with database.write() as db:
-            video_erasure.erase(db, video_ids)
-            rankings.ask_for_stale(db)
-            with_rows(db)
-        _delete_files(folder, video_ids)  # what a preview or an export under way has made meanwhile
-        workspace.jobs_added()
+    with workspace.database.holding("erasure"):
+        if video_ids:  # a second try has only the rest to do
+            _delete(workspace, video_ids, with_rows)
         notes = delete_erased_everywhere(workspace)
-        database.purge()
+        workspace.database.purge()
     return notes
+
+
+def _delete(workspace: Workspace, video_ids: Sequence[str], with_rows: Callable[[Connection], None]) -> None:
+    forget_videos(workspace, video_ids)
+    _delete_files(workspace.folder, video_ids)
+    with workspace.database.write() as db:
+        video_erasure.erase(db, video_ids)
+        rankings.ask_for_stale(db)
+        with_rows(db)
+    _delete_files(workspace.folder, video_ids)  # what a preview or an export under way has made meanwhile
+    workspace.jobs_added()
 
 
 def _delete_files(folder: ProjectFolder, video_ids: Sequence[str]) -> None:

@@ -65,7 +65,9 @@ def scrub(db: Connection, names: Collection[str]) -> None:
 
     A longer name that only ends or begins with one of them is another video's, and stays.
     """
-    spellings = {form for name in names for form in (name, repr(name)[1:-1])}
+    spellings = {form for name in names if name for form in (name, repr(name)[1:-1])}
+    if not spellings:
+        return
     either = "|".join(map(re.escape, sorted(spellings, key=len, reverse=True)))
     pattern = re.compile(rf"(?<![\w/.-])(?:{either})(?![\w/@-]|\.\w)")
     for column in _free_text():
