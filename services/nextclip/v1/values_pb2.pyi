@@ -36,21 +36,23 @@ class Action(_message.Message):
     def __init__(self, start_frame: _Optional[int] = ..., end_frame: _Optional[int] = ..., box: _Optional[_Union[Box, _Mapping]] = ..., track: _Optional[int] = ..., conflict: _Optional[bool] = ...) -> None: ...
 
 class Detection(_message.Message):
-    __slots__ = ("label", "start_frame", "end_frame", "box", "score")
+    __slots__ = ("label", "start_frame", "end_frame", "box", "score", "path")
     LABEL_FIELD_NUMBER: _ClassVar[int]
     START_FRAME_FIELD_NUMBER: _ClassVar[int]
     END_FRAME_FIELD_NUMBER: _ClassVar[int]
     BOX_FIELD_NUMBER: _ClassVar[int]
     SCORE_FIELD_NUMBER: _ClassVar[int]
+    PATH_FIELD_NUMBER: _ClassVar[int]
     label: str
     start_frame: int
     end_frame: int
     box: Box
     score: float
-    def __init__(self, label: _Optional[str] = ..., start_frame: _Optional[int] = ..., end_frame: _Optional[int] = ..., box: _Optional[_Union[Box, _Mapping]] = ..., score: _Optional[float] = ...) -> None: ...
+    path: _containers.RepeatedCompositeFieldContainer[Waypoint]
+    def __init__(self, label: _Optional[str] = ..., start_frame: _Optional[int] = ..., end_frame: _Optional[int] = ..., box: _Optional[_Union[Box, _Mapping]] = ..., score: _Optional[float] = ..., path: _Optional[_Iterable[_Union[Waypoint, _Mapping]]] = ...) -> None: ...
 
 class Task(_message.Message):
-    __slots__ = ("id", "video", "start_frame", "end_frame", "labels", "suggestions", "reason", "annotator", "expire_time", "version", "lag", "exact", "blind", "strategy")
+    __slots__ = ("id", "video", "start_frame", "end_frame", "labels", "suggestions", "reason", "annotator", "expire_time", "version", "lag", "exact", "blind", "strategy", "region")
     ID_FIELD_NUMBER: _ClassVar[int]
     VIDEO_FIELD_NUMBER: _ClassVar[int]
     START_FRAME_FIELD_NUMBER: _ClassVar[int]
@@ -65,6 +67,7 @@ class Task(_message.Message):
     EXACT_FIELD_NUMBER: _ClassVar[int]
     BLIND_FIELD_NUMBER: _ClassVar[int]
     STRATEGY_FIELD_NUMBER: _ClassVar[int]
+    REGION_FIELD_NUMBER: _ClassVar[int]
     id: str
     video: str
     start_frame: int
@@ -79,7 +82,8 @@ class Task(_message.Message):
     exact: bool
     blind: bool
     strategy: str
-    def __init__(self, id: _Optional[str] = ..., video: _Optional[str] = ..., start_frame: _Optional[int] = ..., end_frame: _Optional[int] = ..., labels: _Optional[_Iterable[str]] = ..., suggestions: _Optional[_Iterable[_Union[Detection, _Mapping]]] = ..., reason: _Optional[str] = ..., annotator: _Optional[str] = ..., expire_time: _Optional[_Union[datetime.datetime, _timestamp_pb2.Timestamp, _Mapping]] = ..., version: _Optional[int] = ..., lag: _Optional[int] = ..., exact: _Optional[bool] = ..., blind: _Optional[bool] = ..., strategy: _Optional[str] = ...) -> None: ...
+    region: Detection
+    def __init__(self, id: _Optional[str] = ..., video: _Optional[str] = ..., start_frame: _Optional[int] = ..., end_frame: _Optional[int] = ..., labels: _Optional[_Iterable[str]] = ..., suggestions: _Optional[_Iterable[_Union[Detection, _Mapping]]] = ..., reason: _Optional[str] = ..., annotator: _Optional[str] = ..., expire_time: _Optional[_Union[datetime.datetime, _timestamp_pb2.Timestamp, _Mapping]] = ..., version: _Optional[int] = ..., lag: _Optional[int] = ..., exact: _Optional[bool] = ..., blind: _Optional[bool] = ..., strategy: _Optional[str] = ..., region: _Optional[_Union[Detection, _Mapping]] = ...) -> None: ...
 
 class Annotation(_message.Message):
     __slots__ = ("id", "video", "label", "watched_start", "watched_end", "actions", "annotator", "create_time", "withdrawn", "conflict", "added", "replaced", "source", "version")
@@ -244,3 +248,11 @@ class Agreement(_message.Message):
     matched_actions: int
     actions: int
     def __init__(self, clips: _Optional[int] = ..., kappa: _Optional[float] = ..., matched_actions: _Optional[int] = ..., actions: _Optional[int] = ...) -> None: ...
+
+class Waypoint(_message.Message):
+    __slots__ = ("frame", "box")
+    FRAME_FIELD_NUMBER: _ClassVar[int]
+    BOX_FIELD_NUMBER: _ClassVar[int]
+    frame: int
+    box: Box
+    def __init__(self, frame: _Optional[int] = ..., box: _Optional[_Union[Box, _Mapping]] = ...) -> None: ...
