@@ -4,7 +4,6 @@ It uses every other video of the set, in order of name, so that the rest stay he
 go where the present weights ask, because the chances must hold for those clicks, which are hard ones.
 """
 
-import functools
 import sys
 from pathlib import Path
 
@@ -31,21 +30,15 @@ def plays(files):
 
 
 def play(pictures, truth):
-    """Every pass that the clicks start, and for each click a function that fuses them again."""
-    tracker, keys, passes, states = two_way.TwoWayTracker(pictures), even_clicks(truth, 1), {}, []
+    """The tracker, and after each click its key frames and their passes."""
+    tracker, keys, states = two_way.TwoWayTracker(pictures), even_clicks(truth, 1), []
     for _ in range(CLICKS):
         frame = tracker.estimate(keys).next_frame(force=True)
-        passes |= tracker._passes
         states.append((keys, dict(tracker._passes)))
         keys = {**keys, frame: as_box(truth[frame])}
     tracker._scene.frames = None  # fusing needs no pictures
     tracker._scene._background.cache_clear()
-    return passes, [functools.partial(fuse_again, tracker, *state) for state in states]
-
-
-def fuse_again(tracker, keys, passes):
-    tracker._passes, tracker._fused = passes, {}
-    return keys, tracker.estimate(keys).path, tracker.stretches(keys)
+    return tracker, states
 
 
 def fit(samples):
@@ -61,8 +54,11 @@ def main(folder):
     ]
 
     stay, get = [], []
-    for passes, _, truth, share in played:
-        for (key, _, forward), rows in passes.items():
+    for _, states, truth, share in played:
+        for (key, _, forward), each in {
+            start: p for _, passes in states for start, p in passes.items()
+        }.items():
+            rows = each.rows
             on = overlap(rows[:, :4], truth[key :: 1 if forward else -1][: len(rows)]) > trust.ON_OBJECT
             signs = trust.signs(rows)[1:]
             for samples, before in ((stay, on[:-1]), (get, ~on[:-1])):
@@ -70,10 +66,11 @@ def main(folder):
     weights.STAY_ON, weights.GET_ON = fit(stay), fit(get)
 
     wrong = []
-    for _, states, truth, share in played:
-        for keys, path, stretches in (state() for state in states):
-            missed = wrong_frames(path, truth)
-            for frames, stretch in stretches:
+    for tracker, states, truth, share in played:
+        for keys, passes in states:
+            tracker._passes, tracker._fused = dict(passes), {}
+            missed = wrong_frames(tracker.estimate(keys).path, truth)
+            for frames, stretch in tracker.stretches(keys):
                 free = ~np.isin(frames, list(keys)) & np.isnan(stretch.told_doubt)
                 wrong.append(
                     (stretch.signs[free], missed[frames][free], np.full(free.sum(), 10 * share / len(truth)))

@@ -1,6 +1,7 @@
 """Boxes, paths of boxes, and the frames they lie on."""
 
-from collections.abc import Mapping
+import math
+from collections.abc import Iterable, Mapping
 from typing import Protocol
 
 import numpy as np
@@ -42,6 +43,14 @@ def as_row(box: Box | None) -> Path:
 def as_box(row: Path) -> Box | None:
     x, y, w, h = row.tolist()
     return None if np.isnan(x) else (x, y, w, h)
+
+
+def as_path(boxes: Iterable[Box | None]) -> Path:
+    return np.array([(math.nan,) * 4 if box is None else box for box in boxes], np.float64).reshape(-1, 4)
+
+
+def as_boxes(path: Path) -> list[Box | None]:
+    return [None if math.isnan(x) else (x, y, w, h) for x, y, w, h in path.tolist()]
 
 
 def overlap(first: Path, second: Path) -> Floats:

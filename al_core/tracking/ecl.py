@@ -4,6 +4,7 @@ One linear SVM is trained on all the key frames, so every click changes, and cos
 """
 
 import math
+from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from itertools import pairwise
 
@@ -29,6 +30,7 @@ from al_core.tracking.boxes import (
 )
 from al_core.tracking.cells import correlate, describe
 from al_core.tracking.estimate import Estimate
+from al_core.tracking.passes import Pass
 from al_core.tracking.scene import Pose, Scene
 
 CAP = 1.0
@@ -131,7 +133,11 @@ class PosterTracker:
         self._scene = Scene(frames, mark_moving=False)
         self._threads = threads
 
-    def estimate(self, keys: KeyFrames) -> Estimate:
+    def passes(self, keys: KeyFrames) -> list[Pass]:
+        return []
+
+    def estimate(self, keys: KeyFrames, others: Sequence[Estimate] = (), wait: bool = True) -> Estimate:
+        """As in the poster, the object is followed alone, and to the end."""
         count = self._scene.count
         shown = {frame: box for frame, box in sorted(keys.items()) if box is not None}
         detector, path = _Detector(self._scene, shown), straight_lines(shown, count)

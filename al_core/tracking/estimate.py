@@ -2,10 +2,13 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Protocol
+from typing import TYPE_CHECKING, Protocol
 
 from al_core.arrays import Floats
 from al_core.tracking.boxes import KeyFrames, Path
+
+if TYPE_CHECKING:  # it brings in Numba and OpenCV
+    from al_core.tracking.passes import Pass
 
 GOOD_ENOUGH = 0.025
 """A track is finished once its expected share of wrong frames is below this.
@@ -21,6 +24,8 @@ class Estimate:
     """For each frame, the chance that it is wrong. It is 0 on key frames."""
     gain: Floats
     """For each frame, what a click there is worth, in frames. It is negative on key frames."""
+    pending: int = 0
+    """How many frames lie in stretches that have not been followed to their ends."""
 
     @property
     def wrong_share(self) -> float:
@@ -37,10 +42,15 @@ class Estimate:
 
 
 class Tracker(Protocol):
-    def estimate(self, keys: KeyFrames) -> Estimate:
-        """The answer depends on the key frames alone, never on their order or on earlier calls.
+    def passes(self, keys: KeyFrames) -> "list[Pass]":
+        """The work that `estimate` would wait for, which a caller may run with that of other tracks."""
+        ...
 
-        At least one of them is visible.
+    def estimate(self, keys: KeyFrames, others: Sequence[Estimate] = (), wait: bool = True) -> Estimate:
+        """The answer depends on the arguments alone, never on the order of the keys or on earlier calls.
+
+        At least one key frame is visible. `others` are the scene's other objects, on the same frames.
+        Without `wait`, it guesses where the passes have not got to.
         """
         ...
 

@@ -1,8 +1,6 @@
-"""A pass: follows the object from one key frame, frame by frame, forward or backward."""
+"""Follows the object from one key frame, frame by frame, forward or backward."""
 
 import math
-import threading
-from concurrent.futures import CancelledError
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -75,7 +73,7 @@ class _Sighting:
     scenery: float
 
 
-class _Follower:
+class Follower:
     def __init__(self, scene: Scene, key: int, box: Box) -> None:
         self._scene = scene
         self._pose = Pose.of(box)
@@ -174,19 +172,3 @@ class _Follower:
         pose.width = min(max(pose.width * math.exp(size + aspect), 3), 2 * self._scene.width)
         pose.height = min(max(pose.height * math.exp(size - aspect), 3), 2 * self._scene.height)
         pose.angle += turn - 0.02 * math.sin(pose.angle + turn)  # Most things return to upright.
-
-
-def follow(scene: Scene, key: int, box: Box, last: int, abandoned: threading.Event) -> Floats:
-    """One row for each frame from `key` to `last` inclusive, in the order visited.
-
-    A pass depends on its own key frame alone, so a shorter one is the start of a longer one.
-    """
-    rows = np.zeros((abs(last - key) + 1, MISSING + 1))
-    rows[0, :4], rows[0, [MATCH, LIKENESS]] = box, 1
-    if last != key:
-        follower, direction = _Follower(scene, key, box), 1 if last > key else -1
-        for step in range(1, len(rows)):
-            if abandoned.is_set():
-                raise CancelledError
-            rows[step] = follower.step(key + direction * step)
-    return rows

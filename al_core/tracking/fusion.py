@@ -3,23 +3,24 @@
 from dataclasses import dataclass
 
 import numpy as np
+from scipy.linalg import solveh_banded
 from scipy.ndimage import gaussian_filter1d
 from scipy.special import expit
 
 from al_core.arrays import Bools, Floats
 from al_core.tracking import weights
-from al_core.tracking.boxes import Path, clip_to_picture, overlap, runs
-from al_core.tracking.follower import LIKENESS, MATCH, MISSING
+from al_core.tracking.boxes import Path, overlap
+from al_core.tracking.follower import LIKENESS, MATCH, MISSING, RIVAL, SCENERY
+from al_core.tracking.gaps import checked_afar, departure, describe_gaps, sort_gaps, told_doubt
 from al_core.tracking.trust import transitions, trust
 
 SURE = 0.4
 """A pass that is on the object with a lower chance than this is ignored."""
-LONG_GAP = 25
-"""An object that no pass sees for longer than this is not visible. Shorter gaps are interpolated."""
-GUESS = 15
-"""In a gap longer than this, a doubtful box is better than an interpolated one."""
 CLOSURE = 0.5
 """The share of a pass's error at its far end that is taken off along the way."""
+STIFFNESS = 30.0
+EVEN_MOTION = 0.007
+"""At this acceleration, in object sizes for each squared frame, the path is half as stiff."""
 
 
 @dataclass(frozen=True)
@@ -27,6 +28,8 @@ class Stretch:
     path: Path
     closed: bool
     """Whether it has a visible key frame at both ends."""
+    checked: bool
+    """Whether it has a key frame of any kind towards its far end."""
     signs: Floats
     """Shape (frames, signs): the signs of a wrong box, in the order of `weights.WRONG`."""
     told_doubt: Floats
@@ -74,39 +77,36 @@ def _blend(first: Floats, second: Floats, met: Bools, use_second: Bools, share: 
     return np.asarray(first + weight * (second - first))
 
 
-def _sort_gaps(sure: Bools, found: Bools, absent: list[int]) -> tuple[Bools, Bools]:
-    """The frames whose box is used, and those that are hidden because a key frame in their gap says so."""
-    seen, told = sure & found, np.zeros(len(sure), bool)
-    told[absent] = True
-    for start, end in runs(~seen):
-        if told[start:end].any():
-            told[start:end] = True
-        elif end - start > GUESS:
-            seen[start:end] = found[start:end]
-    return seen, told
+def _steady(shapes: Floats, match: Floats, closed: bool) -> Floats:
+    """The centres as a smoothing spline, which is stiff where the object moves evenly and the match is poor.
+
+    Before a fixed camera, a box that trembles is following the object's limbs or what passes in front of it.
+    """
+    weight = np.clip(match, 0.2, 1) ** 2
+    weight[[0, -1 if closed else 0]] = 100
+    bends = np.diff(gaussian_filter1d(shapes[:, :2], 1.5, axis=0), 2, axis=0)
+    bend = gaussian_filter1d(np.linalg.norm(bends, axis=1) / np.exp(shapes[1:-1, 2:].mean(axis=1)), 10)
+    stiffness = STIFFNESS / (1 + (bend / EVEN_MOTION) ** 2)
+    bands = [  # of diag(weight) + D' diag(stiffness) D, where D takes second differences
+        np.convolve(stiffness, [0, 0, 1]),
+        np.convolve(stiffness, [0, -2, -2]),
+        np.convolve(stiffness, [1, 4, 1]) + weight,
+    ]
+    return np.asarray(solveh_banded(np.array(bands), weight[:, None] * shapes[:, :2]))
 
 
-def _gaps(path: Path, seen: Bools, picture: tuple[int, int]) -> tuple[Bools, Floats, Bools]:
-    """For each frame: whether it is hidden, how deep in a gap it lies, and whether the object has left."""
-    inside = np.nan_to_num(clip_to_picture(path, *picture)[:, 2:]).prod(axis=1) / path[:, 2:].prod(axis=1)
-    hidden, depth, left = inside < 0.5, np.zeros(len(path)), np.zeros(len(path), bool)
-    for start, end in runs(~seen):
-        steps = np.arange(end - start)
-        depth[start:end] = 1 + (np.minimum(steps, steps[::-1]) if end < len(path) else steps)
-        left[start:end] = inside[start - 1] < 0.98 and (end == len(path) or inside[end] < 0.98)
-        hidden[start:end] |= end - start > (3 if left[start] else LONG_GAP)
-    return hidden, depth, left
-
-
-def fuse(forward: Floats, backward: Floats | None, absent: list[int], picture: tuple[int, int]) -> Stretch:
-    """Both passes are in the order of `forward`; `absent` indexes the frames marked not visible."""
+def fuse(
+    forward: Floats, backward: Floats | None, absent: list[int], taken: Floats, picture: tuple[int, int]
+) -> Stretch:
+    """Both passes are in the order of `forward`. See `trust` for `absent` and `taken`."""
     closed, other = backward is not None, forward if backward is None else backward
-    joint, passes = trust(forward, backward, absent), np.stack([forward, other])
+    joint, passes = trust(forward, backward, absent, taken), np.stack([forward, other])
     on = np.stack([joint[:, 1].sum(axis=1), joint[:, :, 1].sum(axis=1)])
     found = passes[..., MISSING] == 0
     use = (on * np.where(found, 1, 0.5)).argmax(axis=0), np.arange(len(forward))
     use[0][[0, -1]] = 0, closed
-    chosen, (seen, told) = passes[use], _sort_gaps(on[use] > SURE, found[use], absent)
+    gone = len(forward) if closed else departure(forward[:, :4], found[0], absent, picture)
+    chosen, (seen, told) = passes[use], sort_gaps(on[use] > SURE, found[use], absent, gone)
 
     drift = np.cumsum(0.02 + np.clip(1 - chosen[:, MATCH], 0, 0.6) ** 2)  # most where the match is poor
     drift -= drift[0]
@@ -118,10 +118,15 @@ def fuse(forward: Floats, backward: Floats | None, absent: list[int], picture: t
     line = first[0] + share * (second[-1] - first[0]) if closed else first[:1]
     resized = gaussian_filter1d((shapes - line)[:, 2:], 2, axis=0)
     shapes[:, 2:] = line[:, 2:] + resized
+    if len(shapes) > 2 and passes[..., SCENERY].any():
+        shapes[:, :2] = _steady(shapes, chosen[:, MATCH], closed)
     path = _to_path(shapes)
 
+    rival = gaussian_filter1d(np.minimum(chosen[:, RIVAL], 1), 3)
+    # An object that stands still at a key frame is part of the scenery, and may rightly look like it.
+    at_rest = max(forward[1:6, SCENERY].mean(), other[-6:-1, SCENERY].mean() * closed)
     likeness = np.clip(chosen[:, LIKENESS], 0, 0.7)
-    hidden, depth, left = _gaps(path, seen, picture)
+    hidden, depth, left = describe_gaps(path, seen, picture)
     path[hidden | told] = np.nan
 
     lost, match = np.clip(1 - on[use], 1e-3, 1), np.clip(chosen[:, MATCH], 0, 1.2)
@@ -138,9 +143,11 @@ def fuse(forward: Floats, backward: Floats | None, absent: list[int], picture: t
         match,
         likeness,
         np.minimum(abs(resized).sum(axis=1), 1.5),
+        rival,
+        np.maximum(chosen[:, SCENERY] - at_rest, 0),
     ]
     hazards = np.stack([transitions(forward)[:, 1, 0], transitions(other[::-1])[::-1, 1, 0]])
-    # Where a person said that the object is hidden, doubt lies at the gap's ends and where a pass sees it.
-    told_doubt = np.where(told, 0.01 + 0.5 * np.exp(-depth / 2) + 0.3 * found.any(axis=0), np.nan)
-    clear = gaussian_filter1d(np.where(seen, np.minimum(match, 1.1), 0.45), 2) ** 3
-    return Stretch(path, closed, np.column_stack(signs), told_doubt, hazards[use], clear)
+    hiding = np.where(told, told_doubt(depth, found.any(axis=0), gone), np.nan)
+    checked = closed or checked_afar(absent, len(path))
+    clear = gaussian_filter1d(np.where(seen, np.minimum(match, 1.1), 0.45), 2) ** 3 * (1 - 0.9 * rival)
+    return Stretch(path, closed, checked, np.column_stack(signs), hiding, hazards[use], clear)

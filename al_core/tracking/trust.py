@@ -20,6 +20,8 @@ FLOOR = 0.001
 """However good or bad a pass looks, it changes state with at least this chance."""
 SHARED_MISTAKE = 0.7
 """How much each frame on which the passes meet counts against both being off."""
+TRESPASS = 0.3
+"""How much each frame on another track's object counts against a pass that the other pass does not meet."""
 
 
 def _mean_ahead(values: Floats, length: int) -> Floats:
@@ -67,13 +69,16 @@ def _posterior(forward: Floats, backward: Floats, evidence: Floats) -> Floats:
     return before * after
 
 
-def trust(forward: Floats, backward: Floats | None, absent: list[int]) -> Floats:
+def trust(forward: Floats, backward: Floats | None, absent: list[int], taken: Floats) -> Floats:
     """Shape (frames, 2, 2): the joint chance that the forward and the backward pass are off or on.
 
     Both passes are in the order of `forward`. With no backward pass, it is always off.
     On the frames `absent`, which are marked not visible, both are.
+    `taken`, shape (2, frames), is the chance that each pass's box is on another track's object.
     """
     evidence = np.ones((len(forward), 2, 2))
+    evidence[:, 1, :] *= 1 - TRESPASS * taken[0, :, None]
+    evidence[:, :, 1] *= 1 - TRESPASS * taken[1, :, None]
     if backward is None:
         evidence[:, :, 1] = 0
         reverse: Floats = np.tile(np.eye(2), (len(forward), 1, 1))
@@ -81,8 +86,8 @@ def trust(forward: Floats, backward: Floats | None, absent: list[int]) -> Floats
         meeting = overlap(forward[:, :4], backward[:, :4])
         met = meeting > 0.3
         evidence[met] = [[SHARED_MISTAKE, 0.2], [0.2, 1]]
-        evidence[meeting < 0.1, 1, 1] = 0.2
-        evidence[meeting == 0, 1, 1] = 0.01
+        evidence[meeting < 0.1, 1, 1] *= 0.2
+        evidence[meeting == 0, 1, 1] *= 0.05
         evidence[-1, :, 0] = 0
         reverse = transitions(backward[::-1])[::-1].copy()
     evidence[0, 0, :] = 0

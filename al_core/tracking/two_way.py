@@ -1,60 +1,69 @@
 """The default tracker: a pass from each side of every stretch between visible key frames, fused."""
 
-import threading
 from bisect import bisect_left, bisect_right
-from concurrent.futures import ThreadPoolExecutor
+from collections.abc import Sequence
 from dataclasses import replace
 from itertools import pairwise
+from typing import NamedTuple
 
 import numpy as np
 
-from al_core.arrays import Floats, Ints, kernel
-from al_core.tracking.boxes import Box, Frames, KeyFrames, as_row, clip_to_picture, nearest_key
+from al_core.arrays import Floats, Ints
+from al_core.tracking.boxes import Box, Frames, KeyFrames, Path, as_path, clip_to_picture, nearest_key
+from al_core.tracking.click_gain import blind_gain, gain
 from al_core.tracking.estimate import Estimate
-from al_core.tracking.follower import follow
+from al_core.tracking.follower import MISSING
 from al_core.tracking.fusion import Stretch, fuse
+from al_core.tracking.neighbours import taken
+from al_core.tracking.passes import Pass, run
 from al_core.tracking.scene import Scene
 
-FADE = 4.0
-"""A click's help falls by e to this power over the length of its stretch."""
+LONG_STRETCH = 300
+"""A longer stretch is likely to need a click, so one is asked for even before it has been followed."""
+UNFOLLOWED_DOUBT = 0.3
+SHARED_DOUBT = 0.3
+"""Of a box that both this track and another are sure of."""
 
 _Start = tuple[int, Box, bool]
 """A pass's key frame, its box, and whether it runs forward."""
-_Ends = tuple[int, Box, int, Box | None, tuple[int, ...]]
-"""A stretch's key frame and box, its other end and any box there, and its frames marked not visible."""
 
 
-@kernel
-def _reach(doubt: Floats, survival: Floats) -> Floats:
-    """For each frame, the doubt on it and before it that a pass from there would live to clear."""
-    reached = doubt.copy()
-    for t in range(1, len(doubt)):
-        reached[t] += survival[t] * reached[t - 1]
-    return reached
+class _Ends(NamedTuple):
+    """A stretch from a visible key frame to the next, or towards an end of the track."""
 
+    key: int
+    box: Box
+    far: int
+    far_box: Box | None
+    absent: tuple[int, ...]
+    """How far from `key` its frames marked not visible lie."""
 
-def _gain(stretch: Stretch, doubt: Floats) -> Floats:
-    """The wrong frames that a click is expected to put right."""
-    if not stretch.closed and np.isnan(stretch.told_doubt).all():
-        # A lone pass is best checked from near its far end: the pass back tests every frame between.
-        near_end = np.exp(-(((np.linspace(0, 1, len(doubt)) - 0.9) / 0.15) ** 2))
-        return np.asarray(0.6 * doubt.sum() * near_end * stretch.clear)
-    survival = np.exp(-FADE / len(doubt) - np.minimum(stretch.hazard, 0.1))
-    reached = _reach(doubt, survival) + _reach(doubt[::-1].copy(), survival[::-1].copy())[::-1] - doubt
-    # A click where the passes are already sure would mostly repeat them.
-    return np.asarray(reached * stretch.clear * np.sqrt(doubt / doubt.max()))
+    @property
+    def frames(self) -> Ints:
+        step = 1 if self.far > self.key else -1
+        return np.arange(self.key, self.far + step, step)
+
+    @property
+    def starts(self) -> dict[_Start, int]:
+        """Its passes, each with its last frame."""
+        back = {} if self.far_box is None else {(self.far, self.far_box, False): self.key}
+        return {(self.key, self.box, self.key < self.far): self.far, **back}
 
 
 def _stretches(keys: KeyFrames, count: int) -> list[_Ends]:
     shown = [(frame, box) for frame, box in sorted(keys.items()) if box is not None]
-    ends: list[tuple[int, Box, int, Box | None]] = [(*a, *b) for a, b in pairwise(shown)]
-    ends += [(*shown[0], 0, None), (*shown[-1], count - 1, None)]
+    ends: list[tuple[int, Box, int, Box | None]] = [(*a, *b) for a, b in pairwise(shown) if b[0] > a[0] + 1]
+    for (key, box), far, inward in ((shown[0], 0, 1), (shown[-1], count - 1, -1)):
+        # No pass need run through the frames after the object has gone.
+        while abs(far - key) > 2 and all(far + step * inward in keys for step in range(3)):
+            far += inward
+        ends.append((key, box, far, None))
     absent = sorted(frame for frame, box in keys.items() if box is None)
     stretches = []
     for a, box, b, other in ends:
         inside = absent[bisect_left(absent, min(a, b)) : bisect_right(absent, max(a, b))]
         if len(inside) < abs(b - a) - (other is not None):  # or every frame of it is a key frame
-            stretches.append((a, box, b, other, tuple(inside)))
+            stretches.append(_Ends(a, box, b, other, tuple(sorted(abs(frame - a) for frame in inside))))
     return stretches
 
 
@@ -64,66 +73,88 @@ class TwoWayTracker:
     def __init__(self, frames: Frames, threads: int = 2) -> None:
         self._scene = Scene(frames)
         self._threads = threads
-        self._passes: dict[_Start, Floats] = {}
-        self._fused: dict[_Ends, Stretch] = {}
+        self._passes: dict[_Start, Pass] = {}
+        self._fused: dict[_Ends, dict[bytes, Stretch]] = {}
 
-    def estimate(self, keys: KeyFrames) -> Estimate:
-        count = self._scene.count
-        path, doubt, gain = np.full((count, 4), np.nan), np.zeros(count), np.zeros(count)
-        marked = np.isin(np.arange(count), list(keys))
-        for frames, stretch in self.stretches(keys):
+    def passes(self, keys: KeyFrames) -> list[Pass]:
+        self._plan(keys)
+        return [each for each in self._passes.values() if each.left]
+
+    def estimate(self, keys: KeyFrames, others: Sequence[Estimate] = (), wait: bool = True) -> Estimate:
+        count, stretches = self._scene.count, self._plan(keys)
+        if wait:
+            run(((0, each) for each in self._passes.values()), self._threads)
+        path, doubt, worth = np.full((count, 4), np.nan), np.zeros(count), np.zeros(count)
+        free, pending = np.isin(np.arange(count), list(keys), invert=True), 0
+        for ends in stretches:
+            frames = ends.frames
+            if any(self._passes[start].left for start in ends.starts):
+                pending += len(frames)
+                path[frames] = self._guess(ends)
+                doubt[frames] = UNFOLLOWED_DOUBT * (len(frames) > LONG_STRETCH) * free[frames]
+                worth[frames] = blind_gain(doubt[frames], closed=ends.far_box is not None)
+                if (
+                    ends.far_box is None and ends.absent
+                ):  # the object may have gone, which only passes can tell
+                    doubt[frames] = worth[frames] = 0
+                continue
+            stretch = self._fuse(ends, others)
             path[frames] = stretch.path
-            doubt[frames] = stretch.doubt * ~marked[frames]
-            gain[frames] = _gain(stretch, doubt[frames])
-        gain *= 1 - np.exp(
-            -abs(np.arange(count) - nearest_key(keys, count)) / 2
-        )  # little is new beside a key
+            shared = SHARED_DOUBT * taken(stretch.path, others, frames)
+            doubt[frames] = np.maximum(stretch.doubt, shared) * free[frames]
+            worth[frames] = gain(stretch, doubt[frames])
+        worth *= 1 - np.exp(-abs(np.arange(count) - nearest_key(keys, count)) / 2)  # little is new by a key
         path = clip_to_picture(path, self._scene.width, self._scene.height)
-        path[list(keys)], gain[marked] = [as_row(box) for box in keys.values()], -1
-        return Estimate(path, doubt, gain)
+        path[list(keys)], worth[~free] = as_path(keys.values()), -1
+        return Estimate(path, doubt, worth, pending)
 
     def stretches(self, keys: KeyFrames) -> list[tuple[Ints, Stretch]]:
-        """Each stretch, with the frames that it covers, in the order of its rows."""
-        wanted = _stretches(keys, self._scene.count)
-        self._follow(wanted)
-        self._fused = {ends: self._fused.get(ends) or self._fuse(ends) for ends in wanted}
-        return [
-            (a + np.sign(b - a) * np.arange(len(each.path)), each)
-            for (a, _, b, *_), each in self._fused.items()
-        ]
+        """Each stretch of key frames that have been followed, with its frames in the order of its rows."""
+        return [(ends.frames, self._fuse(ends, ())) for ends in self._plan(keys)]
 
-    def _follow(self, stretches: list[_Ends]) -> None:
-        needed = {(a, box, a < b): b for a, box, b, _, _ in stretches}
-        needed |= {(b, box, False): a for a, _, b, box, _ in stretches if box is not None}
-        new = [
-            start
-            for start, last in needed.items()
-            if len(self._passes.get(start, ())) <= abs(last - start[0])
-        ]
-        abandoned = threading.Event()
-        with ThreadPoolExecutor(self._threads) as pool:
-            try:
-                rows = pool.map(
-                    lambda start: follow(self._scene, start[0], start[1], needed[start], abandoned), new
-                )
-                self._passes |= zip(new, rows, strict=True)
-            finally:  # so that Ctrl-C does not wait for a long pass
-                abandoned.set()
-        self._passes = {start: self._passes[start] for start in needed}
+    def _plan(self, keys: KeyFrames) -> list[_Ends]:
+        """Keeps what these key frames still need, and sets up the passes that they lack."""
+        stretches, old = _stretches(keys, self._scene.count), self._passes
+        self._passes = {}
+        for ends in stretches:
+            for start, last in ends.starts.items():
+                usable = start in old and old[start].end_at(last)
+                self._passes[start] = old.pop(start) if usable else Pass(self._scene, *start[:2], last)
+        for unneeded in old.values():
+            unneeded.cancel()
+        self._fused = {ends: self._fused.get(ends, {}) for ends in stretches}
+        return stretches
 
-    def _fuse(self, ends: _Ends) -> Stretch:
-        a, box, b, other, absent = ends
-        length = abs(b - a) + 1
-        forward = self._passes[a, box, a < b][:length]
-        backward = None if other is None else self._passes[b, other, False][:length][::-1]
-        picture = self._scene.width, self._scene.height
-        return fuse(forward, backward, [abs(frame - a) for frame in absent], picture)
+    def _rows(self, ends: _Ends) -> list[Floats]:
+        return [self._passes[start].rows[: abs(ends.far - ends.key) + 1] for start in ends.starts]
+
+    def _fuse(self, ends: _Ends, others: Sequence[Estimate]) -> Stretch:
+        forward, *back = self._rows(ends)
+        backward = back[0][::-1] if back else None
+        both = forward, forward if backward is None else backward
+        trespass = np.stack([taken(rows[:, :4], others, ends.frames) for rows in both])
+        known, name = self._fused[ends], trespass.tobytes() if trespass.any() else b""
+        if name not in known:
+            for stale in known.keys() - {b""}:  # the track's own opinion is always needed again
+                del known[stale]
+            picture = self._scene.width, self._scene.height
+            known[name] = fuse(forward, backward, list(ends.absent), trespass, picture)
+        return known[name]
+
+    def _guess(self, ends: _Ends) -> Path:
+        """The boxes that the passes have found so far, and a straight line between them."""
+        steps = np.arange(len(ends.frames))
+        path = np.full((len(steps), 4), np.nan)
+        for rows, order in zip(self._rows(ends), (steps, steps[::-1]), strict=False):
+            path[order[: len(rows)]] = np.where(rows[:, [MISSING]] == 0, rows[:, :4], np.nan)
+        path[0], known = ends.box, steps[~np.isnan(path[:, 0]) | (steps == 0)]
+        return np.column_stack([np.interp(steps, known, column[known]) for column in path.T])
 
 
 class EvenTracker(TwoWayTracker):
     """Strategy `even`: the same boxes, but it asks for the ends and then halves the longest stretch."""
 
-    def estimate(self, keys: KeyFrames) -> Estimate:
-        estimate = super().estimate(keys)
+    def estimate(self, keys: KeyFrames, others: Sequence[Estimate] = (), wait: bool = True) -> Estimate:
+        estimate = super().estimate(keys, others, wait)
         distance = abs(np.arange(len(estimate.path)) - nearest_key(keys, len(estimate.path)))
         return replace(estimate, gain=np.where(distance > 0, distance, -1.0))

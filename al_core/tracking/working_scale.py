@@ -1,13 +1,15 @@
 """Tracks a large video on smaller pictures, and answers in the video's own pixels."""
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 import numpy as np
 
-from al_core.tracking.boxes import Frames, KeyFrames, as_box, as_row, clip_to_picture
+from al_core.arrays import Floats
+from al_core.tracking.boxes import Frames, KeyFrames, as_boxes, as_path, clip_to_picture
 from al_core.tracking.estimate import Estimate, Tracker
+from al_core.tracking.passes import Pass
 from al_core.tracking.strategies import make_tracker
 
 Size = tuple[int, int]
@@ -37,19 +39,25 @@ class ScaledTracker:
         self._picture = picture
         self._current: tuple[Size, Tracker] | None = None
 
-    def estimate(self, keys: KeyFrames) -> Estimate:
+    def passes(self, keys: KeyFrames) -> list[Pass]:
+        tracker, scaled, _ = self._scaled(keys)
+        return tracker.passes(scaled)
+
+    def estimate(self, keys: KeyFrames, others: Sequence[Estimate] = (), wait: bool = True) -> Estimate:
+        tracker, scaled, scale = self._scaled(keys)
+        estimate = tracker.estimate(scaled, [replace(each, path=each.path * scale) for each in others], wait)
+        path = estimate.path / scale
+        path[list(keys)] = as_path(keys.values())
+        return replace(estimate, path=path)
+
+    def _scaled(self, keys: KeyFrames) -> tuple[Tracker, KeyFrames, Floats]:
+        """The tracker for these key frames, the same in its pixels, and the factor that takes a box there."""
         size = working_size(self._picture, keys)
         if self._current is None or self._current[0] != size:
             self._current = size, make_tracker(self._strategy, self._frames_at(size), self._threads)
-        given, scale = (
-            np.array([as_row(box) for box in keys.values()]),
-            np.tile(np.divide(size, self._picture), 2),
-        )
+        scale = np.tile(np.divide(size, self._picture), 2)
         # Only the part in the picture has an appearance, and it needs a few pixels to have one.
-        seen = clip_to_picture(given * scale, *size)
+        seen = clip_to_picture(as_path(keys.values()) * scale, *size)
         grow = np.maximum(2 - seen[:, 2:], 0)
         seen += np.column_stack([-grow / 2, grow])
-        estimate = self._current[1].estimate(dict(zip(keys, map(as_box, seen), strict=True)))
-        path = estimate.path / scale
-        path[list(keys)] = given
-        return replace(estimate, path=path)
+        return self._current[1], dict(zip(keys, as_boxes(seen), strict=True)), scale

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 import nextclip
-from al_core.tracking.boxes import as_row, hull, wrong_frames
+from al_core.tracking.boxes import as_path, hull, wrong_frames
 from nextclip import Action, InvalidArgument, NotFound, NotReady, OutsideVideo, RequestReused
 from nextclip.media.generated import write_video
 from nextclip.operations.tracks import trackers
@@ -28,10 +28,6 @@ def squares(indexed, tmp_path_factory):
 @pytest.fixture
 def folder(squares, tmp_path):
     return shutil.copytree(squares, tmp_path / "project")
-
-
-def as_path(boxes):
-    return np.array([as_row(box) for box in boxes])
 
 
 def test_a_few_clicks_give_every_box_and_then_it_stops(project):

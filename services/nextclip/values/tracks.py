@@ -16,6 +16,15 @@ class KeyFrame:
     frame: int
     box: Box | None
     """None says that the object is not visible."""
+    gone: bool = False
+    """Nor is it visible on any later frame, unless a later key frame has a box."""
+
+
+@dataclass(frozen=True)
+class SeenKeyFrames:
+    """What the author of a change took a track's key frames to be, on the frames that it concerns."""
+
+    key_frames: tuple[KeyFrame, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -33,6 +42,12 @@ class TrackInfo:
     annotator: str
     create_time: datetime
     withdrawn: bool
+    finished: bool = False
+    """The box of every frame is stored."""
+
+    @property
+    def span(self) -> tuple[int, int]:
+        return self.start_frame, self.end_frame
 
 
 @dataclass(frozen=True)
@@ -46,6 +61,10 @@ class TrackPath:
     """For each of those frames, the chance that it is wrong."""
     wrong_share: float
     good_enough: bool
+    next_frame: int | None = None
+    """The frame whose box would help most, even if the track is good enough."""
+    pending: int = 0
+    """How many frames of the track are still being followed. Their boxes are guesses until then."""
 
     def box_list(self) -> list[Box | None]:
         boxes = (Box(*self.boxes[index : index + 4]) for index in range(0, len(self.boxes), 4))

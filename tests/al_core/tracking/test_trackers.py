@@ -3,7 +3,6 @@
 import numpy as np
 import pytest
 
-from al_core.tracking import two_way
 from al_core.tracking.boxes import as_box, overlap, visible, wrong_frames
 from al_core.tracking.estimate import Estimate, best_click
 from al_core.tracking.strategies import STRATEGIES, make_tracker
@@ -123,16 +122,16 @@ def test_even_gives_the_same_boxes_and_halves_the_longest_stretch():
     assert even.next_frame(force=True) == 40
 
 
-def test_a_click_tracks_only_the_stretch_that_it_changes(monkeypatch):
+def test_a_click_tracks_only_the_stretch_that_it_changes():
     truth = wandering(100)
     tracker = make_tracker("auto", film(truth), 2)
     before = tracker.estimate(clicks(truth, 0, 40, 60, 99))
-    passes, follow = [], two_way.follow
-    monkeypatch.setattr(two_way, "follow", lambda *call: passes.append(call[1::2]) or follow(*call))
+    keys = clicks(truth, 0, 40, 50, 60, 99)
 
-    after = tracker.estimate(clicks(truth, 0, 40, 50, 60, 99))
+    passes = [(each.position, each.left) for each in tracker.passes(keys)]
+    after = tracker.estimate(keys)
 
-    assert sorted(passes) == [(50, 40), (50, 60)]
+    assert sorted(passes) == [(49, 10), (51, 10)]
     np.testing.assert_array_equal(
         np.delete(after.path, range(41, 60), 0), np.delete(before.path, range(41, 60), 0)
     )

@@ -3,12 +3,19 @@
 from dataclasses import dataclass
 
 from nextclip.values.calls import Request
-from nextclip.values.tracks import KeyFrame, TrackInfo
+from nextclip.values.tracks import KeyFrame, SeenKeyFrames, TrackInfo
 
 
 @dataclass(frozen=True)
 class OneTrack:
     track: TrackInfo
+
+
+@dataclass(frozen=True)
+class UsedTrack:
+    track: TrackInfo
+    actions: int
+    """How many actions take their boxes from it."""
 
 
 @dataclass(frozen=True)
@@ -36,16 +43,27 @@ class UpdateTrackRequest(Request[OneTrack], role="annotator"):
     removed_frames: tuple[int, ...] = ()
     annotator: str = ""
     request_id: str = ""
+    seen: SeenKeyFrames | None = None
+    label: str | None = None
+    start_frame: int | None = None
+    end_frame: int | None = None
+    only_grow: bool = False
 
 
 @dataclass(frozen=True)
-class WithdrawTrackRequest(Request[OneTrack], role="annotator"):
+class WithdrawTrackRequest(Request[UsedTrack], role="annotator"):
     track: int
     request_id: str = ""
 
 
 @dataclass(frozen=True)
-class GetTrackRequest(Request[OneTrack], role="annotator"):
+class RestoreTrackRequest(Request[OneTrack], role="annotator"):
+    track: int
+    request_id: str = ""
+
+
+@dataclass(frozen=True)
+class GetTrackRequest(Request[UsedTrack], role="annotator"):
     track: int
 
 
@@ -55,3 +73,4 @@ class ListTracksRequest(Request[TrackPage], role="annotator"):
     video: str = ""
     page_size: int = 0
     page_token: str = ""
+    withdrawn: bool = False

@@ -10,8 +10,12 @@ from nextclip.values.tracks import NextFrame, TrackPath
 class NextFrameRequest(Request[NextFrame], role="annotator"):
     tracks: tuple[int, ...]
     force: bool = False
+    wait: bool = False
 
 
 @dataclass(frozen=True)
 class GetTrackPathRequest(Request[TrackPath], role="annotator"):
     track: int
+    quick: bool = False
+    start_frame: int | None = None
+    end_frame: int | None = None

@@ -1,6 +1,6 @@
 """The tables of tracks."""
 
-from sqlalchemy import Boolean, Column, Double, ForeignKey, Index, Integer, Table, Text
+from sqlalchemy import Boolean, Column, Double, ForeignKey, Index, Integer, LargeBinary, Table, Text, false
 
 from nextclip.store.db.schema.base import metadata
 
@@ -28,5 +28,15 @@ key_frames = Table(
     Column("annotator", Text, nullable=False),
     Column("create_time", Double, nullable=False),
     Column("current", Boolean, nullable=False),
+    Column("gone", Boolean, nullable=False, server_default=false()),
     Index("ix_key_frames_track_frame", "track_id", "frame"),
+)
+
+track_boxes = Table(
+    "track_boxes",  # runs of frames whose boxes were fixed when someone finished the track
+    metadata,
+    Column("track_id", ForeignKey("tracks.id"), primary_key=True),
+    Column("start_frame", Integer, primary_key=True),
+    Column("end_frame", Integer, nullable=False),
+    Column("boxes", LargeBinary, nullable=False),  # x, y, w, h as little-endian doubles; NaN: not visible
 )
