@@ -71,9 +71,7 @@ def together(files):
             ends = list(zip((estimate.path for estimate in estimates), tracks, strict=True))
             wrong = np.mean([wrong_frames(path, track.truth).mean() for path, track in ends])
             swaps = sum(swapped(path, track, tracks).sum() for path, track in ends)
-            print(
-                f"{video.name}, {way}: {sum(map(len, keys))} clicks, {wrong:.1%} wrong, {swaps} swapped frames"
-            )
+            print(f"{video.name}, {way}: {sum(map(len, keys))} clicks, {wrong:.1%} wrong, {swaps} swapped")
 
 
 def leaving(files):

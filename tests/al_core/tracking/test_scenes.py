@@ -50,7 +50,11 @@ def test_a_track_that_sits_on_another_is_doubted_there_and_is_not_good_enough():
 
 def test_a_second_track_of_the_same_object_is_no_neighbour():
     truth = wandering(50)
-    others = [(10, sure_of(truth[10:])), (10, sure_of(truth[10:] + (0, 60, 0, 0))), (50, sure_of(truth))]
+    others = [
+        (10, sure_of(truth[10:])),
+        (10, sure_of(truth[10:] + np.array([0, 60, 0, 0]))),
+        (50, sure_of(truth)),
+    ]
     (found,) = neighbours(clicks(truth, 0, 20, 49), range(50), others)
     np.testing.assert_array_equal(found.path[10:], others[1][1].path)
     assert not visible(found.path[:10]).any()

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from sqlalchemy import Connection, bindparam, insert, literal, select, update
 
 from nextclip.store.db.schema.tracks import key_frames, tracks
+from nextclip.store.db.schema.videos import videos as video_rows
 from nextclip.store.tables import sources, track_boxes, videos
 from nextclip.store.tables.videos import VideoRow
 from nextclip.values.errors import NotFound
@@ -15,6 +16,7 @@ from nextclip.values.labels import Box
 from nextclip.values.tracks import KeyFrame, TrackInfo
 
 _ONE = select(tracks).where(tracks.c.id == bindparam("id"))
+_REMOVED_VIDEOS = select(video_rows.c.id).where(video_rows.c.removed)
 _KEYS = (
     select(key_frames.c.frame, key_frames.c.gone, *(key_frames.c[name] for name in "xywh"))
     .where(key_frames.c.track_id == bindparam("id"), key_frames.c.current)
@@ -137,6 +139,7 @@ def ids(
     wanted = [
         column == value for column, value in [(tracks.c.label, label), (tracks.c.video_id, video_id)] if value
     ]
+    wanted.append(tracks.c.video_id.not_in(_REMOVED_VIDEOS))
     query = select(tracks.c.id).where(tracks.c.id > after, tracks.c.withdrawn == withdrawn, *wanted)
     return list(db.scalars(query.order_by(tracks.c.id).limit(limit)))
 
