@@ -5,6 +5,8 @@ import subprocess
 import pytest
 
 import nextclip
+from nextclip.values.requests.exports import DownloadRequest
+from tests.support.erasure import own_copy
 from tests.support.serving import grpc_server, wait_until
 
 OPERATOR = "the-operators-own-token"
@@ -48,6 +50,36 @@ def test_an_annotator_labels_but_neither_adds_videos_nor_makes_tokens(address, o
         ):
             with pytest.raises(nextclip.PermissionDenied, match="admin"):
                 call()
+
+
+def test_an_annotator_detects_in_the_pools_videos_but_cannot_download_the_originals(
+    address, operator, clips, tmp_path
+):
+    operator.add(own_copy(clips[0] / "clip-03.mp4", tmp_path / "sent.mp4"))
+    operator.annotate_video("clip-00.mp4", "bounce", clips[1]["clip-00.mp4"])
+    with nextclip.connect(address, token=operator.create_token("annotator").secret) as annotator:
+        assert (
+            annotator.detect(tmp_path / "sent.mp4", "bounce") == annotator.detect("sent.mp4", "bounce") != []
+        )
+        with pytest.raises(nextclip.NotFound):
+            annotator._backend.call(DownloadRequest(annotator.videos()[-1].id))
+        with pytest.raises(nextclip.PermissionDenied):
+            annotator.detect(own_copy(clips[0] / "clip-04.mp4", tmp_path / "outside.mp4"), "bounce")
+
+
+def test_the_first_token_closes_a_project_on_loopback_and_revoking_it_opens_nothing(folder):
+    with grpc_server(folder) as server, nextclip.connect(server.address) as anyone:
+        token = anyone.create_token("admin")
+        with pytest.raises(nextclip.Unauthenticated):
+            anyone.status()
+        with nextclip.connect(server.address, token=token.secret) as admin:
+            admin.revoke_token(token.id)
+    with (
+        grpc_server(folder) as server,
+        nextclip.connect(server.address) as anyone,
+        pytest.raises(nextclip.Unauthenticated),
+    ):
+        anyone.status()
 
 
 def test_a_token_opens_only_its_own_project(address, operator, clips):
