@@ -25,9 +25,11 @@ class LabelAdminCalls(Calls):
         """Make a label before any answer uses it. Returns its name as the project spells it."""
         return self._backend.call(CreateLabelRequest(label)).name
 
-    def rename_label(self, label: str, to: str, *, request_id: str | None = None) -> Renamed:
-        """Into a label that exists, it merges them and keeps the actions of both."""
-        renamed = self._backend.call(RenameLabelRequest(label, to, or_new(request_id)))
+    def rename_label(
+        self, label: str, to: str, *, merge: bool = True, request_id: str | None = None
+    ) -> Renamed:
+        """Into a label that exists, it merges them and keeps the actions of both, if it may `merge`."""
+        renamed = self._backend.call(RenameLabelRequest(label, to, or_new(request_id), not merge))
         self._wrote(renamed.version)
         return renamed
 

@@ -259,16 +259,18 @@ class CreateLabelResponse(_message.Message):
     def __init__(self, name: _Optional[str] = ...) -> None: ...
 
 class RenameLabelRequest(_message.Message):
-    __slots__ = ("project", "label", "to", "request_id")
+    __slots__ = ("project", "label", "to", "request_id", "never_merge")
     PROJECT_FIELD_NUMBER: _ClassVar[int]
     LABEL_FIELD_NUMBER: _ClassVar[int]
     TO_FIELD_NUMBER: _ClassVar[int]
     REQUEST_ID_FIELD_NUMBER: _ClassVar[int]
+    NEVER_MERGE_FIELD_NUMBER: _ClassVar[int]
     project: str
     label: str
     to: str
     request_id: str
-    def __init__(self, project: _Optional[str] = ..., label: _Optional[str] = ..., to: _Optional[str] = ..., request_id: _Optional[str] = ...) -> None: ...
+    never_merge: bool
+    def __init__(self, project: _Optional[str] = ..., label: _Optional[str] = ..., to: _Optional[str] = ..., request_id: _Optional[str] = ..., never_merge: _Optional[bool] = ...) -> None: ...
 
 class RenameLabelResponse(_message.Message):
     __slots__ = ("name", "merged", "version")

@@ -23,6 +23,7 @@ def test_settling_keeps_the_chosen_side_and_can_be_taken_back(project):
     assert [action.conflict for action in project.watched()[0].actions] == [True, True, False, True]
 
     receipt = project.settle(first, first.sides[1], annotator="cy")
+    assert receipt.summary == "It replaced answer 1 by ann (bounce at 10:30)."
     assert standing(project) == [(12, 35), (100, 120), (300, 320)]
     assert project.conflicts() == [second]
     with pytest.raises(nextclip.NotFound, match="has been settled"):

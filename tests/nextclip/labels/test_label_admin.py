@@ -49,6 +49,8 @@ def test_merging_keeps_the_actions_of_both_and_makes_no_conflict(project):
     seen = project.annotate_video("clip-01.mp4", "kick", []).version
     project.skip(project.select(["kick", "punch"], strategy="random")[0])
 
+    with pytest.raises(nextclip.InvalidArgument, match="label 'kick' already"):
+        project.rename_label("punch", "Kick", merge=False)
     assert project.rename_label("punch", "Kick").name == "kick"
     assert standing(project) == [(10, 30), (20, 40), (60, 70), (1, 9)]
     assert names(project) == ["kick"] and project.conflicts() == []

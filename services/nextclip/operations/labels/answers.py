@@ -144,6 +144,7 @@ def _by_label(db: Connection, answers: Sequence[Answer], task: Task | None) -> d
             )
         label = check_label(answer.label or (task.labels[0] if task else ""))
         label = label_names.current(db, label) if task else label_names.spelled(db, label)
+        label = label_names.among(label, task.labels if task else by_label) or label
         if task and label not in task.labels:
             raise InvalidArgument(
                 f"The task asks about {', '.join(task.labels)}, not {label!r}. "

@@ -12,7 +12,7 @@ from nextclip.store.tables import imports, label_names, links
 from nextclip.store.tables.histories import Subject
 from nextclip.store.tables.imports import Encoded, Standing
 from nextclip.values.authors import Author
-from nextclip.values.errors import InvalidArgument
+from nextclip.values.errors import InvalidArgument, Unavailable
 from nextclip.values.exchange import MOST_IMPORTED_ROWS, ImportOptions
 from nextclip.values.limits import check_count
 
@@ -51,7 +51,8 @@ def store_viewings(
 
     change, labels = Change(db), sorted({viewing.label for viewing, _ in new})
     for label in labels:
-        label_names.create(db, label)
+        if label_names.create(db, label).name != label:
+            raise Unavailable(f"The label {label!r} has just been created in another spelling. Import again.")
     # A plain viewing with no history behind it is its own watched stretch, and needs no resolving.
     tangled = {viewing[:2] for viewing, _ in new if not viewing.plain or standing.has_history(viewing)}
     imports.add(db, [viewing for viewing, _ in new if viewing[:2] not in tangled], author, change.version)

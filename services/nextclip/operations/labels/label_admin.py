@@ -74,6 +74,8 @@ def rename_label(workspace: Workspace, request: RenameLabelRequest) -> Renamed:
         other = label_names.among(wanted, set(label_names.existing(db)) - {old})
         if wanted == old:
             return Renamed(old, False, versions.state(db).version)
+        if other and request.never_merge:
+            raise InvalidArgument(f"There is a label {other!r} already. Merge them, or choose another name.")
         renamed = Renamed(other or wanted, other is not None, _rename(db, old, other or wanted, bool(other)))
         once.remember(db, astuple(renamed))
     workspace.jobs_added()

@@ -18,11 +18,17 @@ def known_label(db: Connection, label: str, of_tracks_too: bool = False) -> str:
 
 def asked_labels(db: Connection, names: Iterable[str]) -> list[str]:
     """Each once, as the project spells it. They need not exist, but a renamed one is not looked for anew."""
-    labels = list(dict.fromkeys(label_names.spelled(db, name) for name in names))
-    for label in labels:
-        if hint := _renamed(db, label):
-            raise NotFound(f"The project has no label {label!r}.{hint} To use the name again, create it.")
-    return labels
+    asked_before = [row.name for row in label_names.rows(db).values() if not row.successor]
+    existing = label_names.existing(db)
+    labels: list[str] = []
+    for name in names:
+        if found := label_names.among(name, existing) or label_names.among(name, [*labels, *asked_before]):
+            labels.append(found)
+        elif hint := _renamed(db, name):
+            raise NotFound(f"The project has no label {name!r}.{hint} To use the name again, create it.")
+        else:
+            labels.append(name)
+    return list(dict.fromkeys(labels))
 
 
 def _renamed(db: Connection, label: str) -> str:

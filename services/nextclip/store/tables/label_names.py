@@ -65,7 +65,6 @@ def _spelled(db: Connection, name: str, known: dict[str, LabelRow]) -> str:
     return (
         among(name, (row.name for row in known.values() if row.listed))
         or among(name, db.scalars(_OF_TRACKS))
-        or among(name, (row.name for row in known.values() if not row.successor))
         or name
     )
 

@@ -4,7 +4,6 @@ from dataclasses import dataclass
 
 from nextclip.values.calls import Request
 from nextclip.values.labels import Action, Receipt
-from nextclip.values.requests.withdrawals import WithdrawRequest as WithdrawRequest
 
 
 @dataclass(frozen=True)

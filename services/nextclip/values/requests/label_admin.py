@@ -39,6 +39,7 @@ class RenameLabelRequest(Request[Renamed]):
     label: str
     to: str
     request_id: str = ""
+    never_merge: bool = False
 
 
 @dataclass(frozen=True)

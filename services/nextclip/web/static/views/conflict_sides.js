@@ -21,7 +21,10 @@ export function comparison(conflict, clip, onKeep) {
   const video = h("video", { src: previewAddress("mp4", clip.video_id, { start_frame, end_frame }) });
   Object.assign(video, { muted: true, loop: true, autoplay: true, playsInline: true });
   const [boxes, number] = [h(".boxes.side-boxes"), h("span.side-frame")];
-  const placed = (first, end) => ({ left: share(first - start_frame, length), width: share(end - first, length) });
+  const placed = (first, end) => ({
+    left: share(first - start_frame, length),
+    width: share(end - first, length),
+  });
 
   function sideCard(side, index) {
     const marked = side.actions.map((action) => frameSpan(action) + (action.box ? " with a box" : ""));
@@ -65,7 +68,9 @@ export function comparison(conflict, clip, onKeep) {
     cards.forEach((card, index) => card.classList.toggle("active", active[index].length > 0));
     fill(
       boxes,
-      active.map((actions, index) => actions.filter(({ box }) => box).map((action) => outline(action, index))),
+      active.map((actions, index) =>
+        actions.filter(({ box }) => box).map((action) => outline(action, index)),
+      ),
     );
     fill(number, `frame ${frame}`);
     setStyle(sides, { "--played": share(frame - start_frame, length) });

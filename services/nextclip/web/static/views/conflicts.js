@@ -3,6 +3,7 @@
 import { call, insist } from "../lib/api.js";
 import { chooser, fill, h, notice } from "../lib/dom.js";
 import { clamp, counted, frameSpan } from "../lib/format.js";
+import { appeared } from "../lib/glance.js";
 import { keyButton, listen } from "../lib/keys.js";
 import { tabs } from "../lib/navigation.js";
 import { outbox } from "../lib/outbox.js";
@@ -25,7 +26,8 @@ export async function conflictsView(root, query, signal) {
     if (mine !== asked) return;
     const known = new Set(conflicts.map(({ id }) => id));
     const stayed = page.conflicts.findIndex(({ id }) => id === shown?.id);
-    const returned = known.size === page.total - 1 ? page.conflicts.findIndex(({ id }) => !known.has(id)) : -1;
+    const returned =
+      known.size === page.total - 1 ? page.conflicts.findIndex(({ id }) => !known.has(id)) : -1;
     conflicts = page.conflicts;
     fill(count, counted(page.total, "conflict"));
     await show([returned, stayed, place].find((index) => index >= 0));
@@ -45,13 +47,18 @@ export async function conflictsView(root, query, signal) {
     if (conflict !== conflicts[place]) return;
     fill(body, card(conflict, clip), list());
     shown = conflict;
+    appeared();
   }
 
   async function settle(sides) {
     const conflict = shown;
     if (!conflict) return;
     shown = null;
-    const request = { conflict: conflict.id, keep: sides.map(({ id }) => id), annotator: project.annotator() };
+    const request = {
+      conflict: conflict.id,
+      keep: sides.map(({ id }) => id),
+      annotator: project.annotator(),
+    };
     const whose = sides.length > 1 ? "every action" : `the answer of ${nameOf(sides[0])}`;
     await write("Settle", request, { what: `Kept ${whose} in ${conflict.video}` });
     await load();
@@ -110,6 +117,6 @@ export async function conflictsView(root, query, signal) {
   root.classList.add("padded");
   fill(root, h(".row.wrap.bar", tabs("conflicts"), count, chooser("Label", labels, label, choose)), body);
   listen(commands, signal);
-  outbox.addEventListener("change", load, { signal });
+  outbox.addEventListener("answered", load, { signal });
   await load();
 }

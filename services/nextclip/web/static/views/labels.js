@@ -11,11 +11,15 @@ import { withdrawalCard } from "./withdrawal.js";
 
 const HEADINGS = ["Label", "Actions", "Answers", "Tracks", "Conflicts", "Agreement", ""];
 
+/** What the spellings of one label have in common. */
+const keyOf = (name) => name.normalize("NFKC").toLowerCase().trim().replace(/\s+/g, " ").replace(/\.$/, "");
+
 function agreementText(agreement) {
   if (!agreement) return "";
   const { clips, kappa, matched_actions, actions } = agreement;
   const byFrame = kappa === null ? "" : `kappa ${kappa.toFixed(2)} by frame, `;
-  return `${byFrame}${matched_actions} of ${counted(actions, "action")} matched, in ${counted(clips, "clip")}`;
+  const matched = `${matched_actions} of ${counted(actions, "action")} matched`;
+  return `${byFrame}${matched}, in ${counted(clips, "clip")}`;
 }
 
 const form = (onSubmit, ...content) =>
@@ -32,7 +36,13 @@ const form = (onSubmit, ...content) =>
 
 export async function labelsView(root, _query, signal) {
   const [table, count] = [h("div.label-table"), h("span.quiet.grow")];
-  const share = h("input.share", { type: "number", min: 0, max: 100, step: "any", "aria-label": "Share of clips" });
+  const share = h("input.share", {
+    type: "number",
+    min: 0,
+    max: 100,
+    step: "any",
+    "aria-label": "Share of clips",
+  });
   const withdrawal = withdrawalCard(signal);
   let [labels, asked] = [[], 0];
 
@@ -67,7 +77,7 @@ export async function labelsView(root, _query, signal) {
         h("button.small", { onclick: () => ask(deleting) }, "Delete"),
       ),
     );
-    /** The question takes the row's place, and its button is elsewhere, so a double click confirms nothing. */
+    /** The question takes the row's place, with its button elsewhere: a double click confirms nothing. */
     function ask(question) {
       const cancel = h("button", { type: "button", onclick: () => line.replaceWith(row(label)) }, "Cancel");
       fill(line, h("td", labelTag(name)), h("td", { colspan: HEADINGS.length - 1 }, question(label, cancel)));
@@ -77,30 +87,46 @@ export async function labelsView(root, _query, signal) {
   }
 
   function renaming({ name }, cancel) {
-    const to = h("input", { "aria-label": `New name for ${name}`, value: name, required: true, maxlength: 200 });
+    const to = h("input", {
+      "aria-label": `New name for ${name}`,
+      value: name,
+      required: true,
+      maxlength: 200,
+    });
     const [button, warning] = [h("button.primary", "Rename"), h("span.quiet")];
-    const typed = () => to.value.trim().toLowerCase();
-    const target = () => labels.find((other) => other.name !== name && other.name.toLowerCase() === typed());
+    const target = () => labels.find((other) => other.name !== name && keyOf(other.name) === keyOf(to.value));
     to.oninput = () => {
       fill(button, target() ? `Merge into ${target().name}` : "Rename");
       fill(warning, target() && "The actions of both are kept. A merge cannot be undone.");
     };
     to.onfocus = () => to.select();
     const send = () => {
-      const [request, back] = [{ label: name, to: to.value.trim() }, { label: to.value.trim(), to: name }];
+      const request = { label: name, to: to.value.trim(), never_merge: !target() };
+      const undo = ["RenameLabel", { ...request, label: request.to, to: name }];
       if (target()) write("RenameLabel", request, { what: `Merged ${name} into ${target().name}` });
-      else write("RenameLabel", request, { what: `Renamed ${name} to ${request.to}`, undo: ["RenameLabel", back] });
+      else write("RenameLabel", request, { what: `Renamed ${name} to ${request.to}`, undo });
     };
     return form(send, to, button, cancel, warning);
   }
 
   function deleting({ name, actions, answers, tracks }, cancel) {
-    const used = `${counted(answers, "answer")} with ${counted(actions, "action")}, and ${counted(tracks, "track")}`;
+    const given = `${counted(answers, "answer")} with ${counted(actions, "action")}`;
+    const used = tracks ? `${given}, and ${counted(tracks, "track")}` : given;
     const send = () => write("DeleteLabel", { label: name }, { what: `Deleted the label ${name}` });
-    return form(send, cancel, h("button.problem", `Delete ${name}`), h("span.quiet", `This withdraws ${used}.`));
+    return form(
+      send,
+      cancel,
+      h("button.problem", `Delete ${name}`),
+      h("span.quiet", `This withdraws ${used}.`),
+    );
   }
 
-  const fresh = h("input", { "aria-label": "New label", placeholder: "New label", required: true, maxlength: 200 });
+  const fresh = h("input", {
+    "aria-label": "New label",
+    placeholder: "New label",
+    required: true,
+    maxlength: 200,
+  });
   async function create() {
     const label = fresh.value.trim();
     if (await write("CreateLabel", { label }, { what: `Created the label ${label}` })) fresh.value = "";
@@ -124,13 +150,13 @@ export async function labelsView(root, _query, signal) {
         h(
           "p.quiet",
           "A share of the answered clips goes to a second person, who sees nothing of the first answer. ",
-          "Both must have given their names. Their agreement shows above, and their differences as conflicts.",
+          "Both must have given their names. Where they differ, there is a conflict.",
         ),
         form(setShare, share, "% of the clips", h("button", "Save")),
       ),
       withdrawal.element,
     ),
   );
-  outbox.addEventListener("change", load, { signal });
+  outbox.addEventListener("answered", load, { signal });
   await load();
 }

@@ -3,6 +3,7 @@
 import { call, insist } from "../lib/api.js";
 import { fill, h, notice } from "../lib/dom.js";
 import { counted, frameSpan, when } from "../lib/format.js";
+import { appeared } from "../lib/glance.js";
 import { tabs } from "../lib/navigation.js";
 import { outbox } from "../lib/outbox.js";
 import { labelTag, project } from "../lib/project.js";
@@ -48,7 +49,9 @@ export async function leasesView(root, _query, signal) {
       "tr",
       HEADINGS.map((text) => h("th", text)),
     );
-    const why = "A clip is held while someone labels it, or while it waits in a platform or an exported batch.";
+    const why =
+      "A clip is held while someone labels it, or while it waits in a platform or an exported batch.";
+    if (table.firstChild) appeared();
     fill(count, `${counted(leases.length, "clip")} held`);
     fill(all, leases.length > 0 && releaseButton("button", "Release all", leases));
     fill(
@@ -62,5 +65,6 @@ export async function leasesView(root, _query, signal) {
   root.classList.add("padded");
   fill(root, h(".row.wrap.bar", tabs("leases"), count, all), table);
   await load();
-  for (const source of [outbox, project]) source.addEventListener("change", load, { signal });
+  outbox.addEventListener("answered", load, { signal });
+  project.addEventListener("change", load, { signal });
 }

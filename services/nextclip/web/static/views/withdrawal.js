@@ -27,7 +27,8 @@ export function withdrawalCard(signal) {
         write("WithdrawMany", request, { what: `Withdrew ${answers}` });
       };
       const effects = brought_back.length > 0 && "Earlier answers will hold again in some of their frames.";
-      if (count) fill(outcome, h("button.problem", { onclick }, `Withdraw ${answers}`), h("span.quiet", effects));
+      if (count)
+        fill(outcome, h("button.problem", { onclick }, `Withdraw ${answers}`), h("span.quiet", effects));
       else fill(outcome, h("span.quiet", "No answer matches."));
     } catch (error) {
       fill(outcome, h("span.problem", error.message));
