@@ -80,8 +80,8 @@ def get(db: Connection, task_id: str) -> StoredTask:
         end_frame=row.end_frame,
         labels=tuple(dict.fromkeys(today.values())),
         suggestions=tuple(
-            Detection(today.get(label, label), start, end, box and Box(*box), score)
-            for label, start, end, box, score in row.suggestions
+            Detection(today.get(label, label), start, end, box and Box(*box), score, *path)
+            for label, start, end, box, score, *path in row.suggestions
         ),
         reason=row.reason,
         annotator=row.annotator,
