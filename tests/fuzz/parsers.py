@@ -11,11 +11,11 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 import nextclip
-from nextclip.cli import loop, tracks
+from nextclip.cli import spans, tracks
 from nextclip.formats import detector_file, embedding_tables, labelled_sets
 from nextclip.formats.label_studio_results import Config
 from nextclip.operations.paging import read_token
-from nextclip.values.exchange import EXPORT_FORMATS
+from nextclip.values.formats import EXPORT_FORMATS, IMPORT_FORMATS
 from tests.support.exchange import add_imaginary
 
 _TEXTS = {
@@ -29,6 +29,9 @@ _CONFIG = b"""<View><Video name="v" value="$video" frameRate="$fps"/><VideoRecta
 class Parser(NamedTuple):
     parse: Callable[[bytes], object]
     good: bytes
+
+    def __repr__(self) -> str:
+        return f"a parser of {self.good[:20]!r}"
 
     def survives(self, content: bytes) -> bool:
         """Whether it read the content. Anything but nextclip's own refusal is raised."""
@@ -80,7 +83,7 @@ def parsers(scratch: Path):
                 detector_file.write(detector_file.SavedDetectors("none", "steps", {})),
             ),
             "configuration": Parser(from_text(Config.parse), _CONFIG),
-            "span": Parser(from_text(lambda text: loop._read_answers([text], "")), b"a=4:8@1,2,3.5,4"),
+            "span": Parser(from_text(lambda text: spans.read_answers([text], "")), b"a=4:8@1,2,3.5,4"),
             "key frame": Parser(from_text(tracks._read_key_frame), b"4@1,2,3.5,4"),
             "page token": Parser(from_text(lambda text: read_token(text, "", 0)), b"WyJhIiwgMV0="),
         }
@@ -94,8 +97,10 @@ def _exports(folder):
         project.annotate_video("b.mp4", "dunk", [], watched=(10, 50))
         project.track("a.mp4", {5: (1, 2, 30, 40), 6: None, 7: (3, 2, 30, 40)}, label="ball", frames=(5, 8))
         files = {}
-        for format in EXPORT_FORMATS:
-            file = project.export(format=format, partial=True, video="a.mp4" * (format == "cvat"))
+        for format in sorted({*EXPORT_FORMATS} & {*IMPORT_FORMATS}):
+            file = project.export(
+                format=format, partial=True, video="a.mp4" * (format in ("cvat", "elan", "frame-columns"))
+            )
             files[f"{format}.{file.name.rpartition('.')[2]}"] = file.content
     with zipfile.ZipFile(archive := io.BytesIO(), "w") as packed:
         packed.writestr("a/gt/gt.txt", files["mot.txt"])

@@ -24,6 +24,12 @@ def labels_of(project):
     ]
 
 
+def spans_of(project):
+    return sorted(
+        (w.video, w.label, a.start_frame, a.end_frame) for w in project.watched() for a in w.actions
+    )
+
+
 def tracks_of(project):
     return [
         (t.video, t.label, t.info.start_frame, t.info.end_frame, t.key_frames()) for t in project.tracks()

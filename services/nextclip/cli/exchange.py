@@ -1,15 +1,17 @@
 """The commands that read labels from files and write them to files."""
 
 import sys
+import warnings
 from pathlib import Path
 from typing import Annotated, Literal
 
 import typer
 
 from nextclip.cli.options import AnnotatorOption, JsonOption, LabelFilter, ProjectOption, ServerOption, reach
-from nextclip.cli.output import counted, note, print_json, say, working
+from nextclip.cli.output import counted, note, print_json, print_table, say, working
 from nextclip.values.errors import InvalidArgument
-from nextclip.values.exchange import EXPORT_FORMATS, IMPORT_FORMATS, USEFUL_SCORE, Exported, ImportReport
+from nextclip.values.exchange import USEFUL_SCORE, Exported, ImportReport
+from nextclip.values.formats import CONTENTS, EXPORT_FORMATS, FORMATS, IMPORT_FORMATS
 
 _MOST_SHOWN = 20
 
@@ -34,6 +36,14 @@ def import_(
     video: Annotated[
         str, typer.Option(help="The video, for a file that is about one.", show_default=False)
     ] = "",
+    column: Annotated[
+        list[str] | None,
+        typer.Option(
+            metavar="ROLE=HEADING",
+            help='What a column is, as in video="Media file name". ignore=HEADING passes one over.',
+            show_default=False,
+        ),
+    ] = None,
     negatives: Annotated[
         Literal["stated", "mentioned", "all"],
         typer.Option(
@@ -71,11 +81,14 @@ def import_(
     json: JsonOption = False,
 ) -> None:
     """Read labels and tracks from a file. All of it is stored, or none; a second time changes nothing."""
+    columns: dict[str, list[str]] = {}
+    for role, _, heading in (text.partition("=") for text in column or ()):
+        columns.setdefault(role, []).append(heading)
     with reach(project, server) as opened, working(f"Reading {file.name}"):
         report = opened.import_labels(
             file, format, dry_run=dry_run, label=label, video=video, negatives=negatives, boxes=boxes,
             unit=unit, fps=fps, offset=offset, picture=picture, label_map=label_map, detections=detections,
-            again=again, replace=replace, annotator=annotator,
+            again=again, replace=replace, columns=columns, annotator=annotator,
         )  # fmt: skip
     if json:
         return print_json(report)
@@ -104,6 +117,7 @@ def _contents(of: ImportReport | Exported) -> str:
         "action": of.actions,
         "negative": of.negatives,
         "detection": getattr(of, "detections", 0),
+        "event": getattr(of, "events", 0),
         "track": of.tracks,
     }
     return ", ".join(counted(count, noun) for noun, count in counts.items() if count) or "no labels"
@@ -116,7 +130,7 @@ def export(
             "--format",
             "-f",
             help=f"{', '.join(EXPORT_FORMATS)}.",
-            show_default="by the file's ending, or csv",
+            show_default="by the file's ending; csv on the screen",
         ),
     ] = "",
     output: Annotated[
@@ -133,7 +147,7 @@ def export(
     video: Annotated[str, typer.Option(help="Only this video.", show_default=False)] = "",
     include: Annotated[
         str,
-        typer.Option(help="Any of labels, tracks and detections, with commas.", show_default="labels,tracks"),
+        typer.Option(help=f"Any of {', '.join(CONTENTS)}, with commas.", show_default="labels,tracks"),
     ] = "",
     min_score: Annotated[
         float | None,
@@ -153,19 +167,29 @@ def export(
             show_default=False,
         ),
     ] = 0,
+    recall: Annotated[float | None, typer.Option(help="For events: the share of them to find.")] = None,
+    precision: Annotated[float | None, typer.Option(help="For events: the share that must be right.")] = None,
+    split: Annotated[str, typer.Option(help="For clips: the shares of train, val and test.")] = "80/20",
+    group: Annotated[
+        Literal["recording", "folder"], typer.Option(help="For clips: what stays on one side of the split.")
+    ] = "recording",
     project: ProjectOption = None,
     server: ServerOption = None,
 ) -> None:
-    """Write actions, negatives, tracks, detections, or the clips to label next."""
-    if output is None and format == "parquet" and sys.stdout.isatty():
-        raise InvalidArgument("Parquet is not text. Name a file with --output.")
-    with reach(project, server) as opened, working("Exporting"):
+    """Write actions, negatives, tracks, detections, events, a training set, or the next clips."""
+    if output is None and format in ("parquet", "clips") and sys.stdout.isatty():
+        raise InvalidArgument(f"{format} is not text. Name a file with --output.")
+    with reach(project, server) as opened, working("Exporting"), warnings.catch_warnings():
+        warnings.filterwarnings("ignore", ".*partial=True")  # the notes say it
         file = opened.export(
-            output, format, label=label, video=video, include=include.replace(",", " ").split(),
+            output, format, label=label, video=video, include=include, recall=recall, precision=precision,
             min_score=min_score, partial=partial, every_frame=every_frame, next=next,
+            split=split, group=group,
         )  # fmt: skip
     for text in file.notes:
         note(text, "yellow")
+    if file.partly_watched:
+        note("--partial writes them all the same; csv also says what was watched.", "bold yellow")
     if output is None and file.name.endswith(".zip") and sys.stdout.isatty():
         raise InvalidArgument("There is a file for each video. Name a .zip with --output, or give --video.")
     if output is None:
@@ -176,4 +200,15 @@ def export(
         note(f"Wrote {_contents(file)} in {counted(file.videos, 'video')} to {output}.")
 
 
-COMMANDS = {"Exchange": {"import": import_, "export": export}}
+def formats(json: JsonOption = False) -> None:
+    """List the formats that import and export know."""
+    if json:
+        return print_json(tuple(FORMATS.values()))
+    rows = [
+        (each.name, each.title, f".{each.ending}", "yes" if each.imported else "", ", ".join(each.holds))
+        for each in FORMATS.values()
+    ]
+    return print_table(("format", "what", "ending", "imported", "exported with"), rows)
+
+
+COMMANDS = {"Exchange": {"import": import_, "export": export, "formats": formats}}

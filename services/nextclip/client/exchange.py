@@ -1,8 +1,11 @@
 """The client's calls for bringing labels in and taking them out."""
 
 import dataclasses
+import io
 import tempfile
-from collections.abc import Iterable
+import warnings
+import zipfile
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Literal
 
@@ -12,10 +15,15 @@ from nextclip.media.files import StrPath, absolute
 from nextclip.values import exchange
 from nextclip.values.errors import InvalidArgument, NotFound
 from nextclip.values.exchange import Exported, ImportOptions, ImportReport
+from nextclip.values.formats import FORMATS, Format, format_for
 from nextclip.values.limits import check_count
 from nextclip.values.requests.detector_files import SaveDetectorRequest
-from nextclip.values.requests.exports import DownloadRequest, ExportRequest
+from nextclip.values.requests.exports import DownloadRequest, ExportRequest, ListFormatsRequest
 from nextclip.values.requests.imports import ImportRequest
+
+
+class PartlyWatchedWarning(UserWarning):
+    """An export left out actions that people confirmed."""
 
 
 class ExchangeCalls(LinkCalls):
@@ -37,13 +45,22 @@ class ExchangeCalls(LinkCalls):
         detections: bool = False,
         again: bool = False,
         replace: bool = False,
+        columns: Mapping[str, str | Iterable[str]] | None = None,
         annotator: str = "",
     ) -> ImportReport:
-        """Store all that is new in a file, zip or folder of labels, or nothing. See `ImportOptions`."""
+        """Store all that is new in a file, zip or folder of labels, or nothing. See `ImportOptions`.
+
+        `columns` says what a table's columns are: `{"video": "Media file name", "ignore": ["a", "b"]}`.
+        """
+        mapped = tuple(
+            f"{role}={heading}"
+            for role, headings in (columns or {}).items()
+            for heading in ([headings] if isinstance(headings, str) else headings)
+        )
         names = read_whole(label_map).decode(errors="replace") if label_map else ""
         options = ImportOptions(
             format, label, video_reference(video), negatives, boxes or "", unit or "", fps, offset, picture,
-            names, detections, again, annotator, dry_run, replace,
+            names, detections, again, annotator, dry_run, replace, mapped,
         )  # fmt: skip
         request = ImportRequest(absolute(path).as_posix(), read_whole(path), options=options)
         if len(request.content) > exchange.LARGEST_PART:
@@ -70,43 +87,42 @@ class ExchangeCalls(LinkCalls):
         partial: bool = False,
         every_frame: bool = False,
         next: int = 0,
+        recall: float | None = None,
+        precision: float | None = None,
+        split: str = "",
+        group: Literal["recording", "folder"] = "recording",
     ) -> Exported:
-        """Write labels and tracks, or what `include` names of those and detections, or the `next` clips.
+        """Write labels and tracks, or what `include` names (also detections or events), or the `next` clips.
 
-        The format is that of the file's ending, or CSV. A file that ends in .zip is an archive. Without
-        `output`, the file is only returned.
+        The format is that of the file's ending. A file that ends in .zip is an archive, and a training set
+        (`clips`) without that ending is a folder. Without `output`, the file is only returned.
         """
         ending = Path(output).suffix.lower() if output else ""
-        format = format or {".parquet": "parquet", ".xml": "cvat", ".json": "", ".zip": "", ".txt": ""}.get(
-            ending, "csv"
+        format = format or format_for(ending)
+        unpacked = bool(output) and ending != ".zip" and format in FORMATS and FORMATS[format].ending == "zip"
+        if output:
+            _check_writable(output, unpacked)  # before any clip is leased or cut
+        contents = tuple(
+            (include if isinstance(include, str) else " ".join(include)).replace(",", " ").split()
         )
-        if not format:
-            raise InvalidArgument(
-                f"Several formats end in {ending}. Name one: {', '.join(exchange.EXPORT_FORMATS)}."
-            )
-        if output and not absolute(output).parent.is_dir():  # before any clip is leased
-            raise InvalidArgument(f"Cannot write {output} (its folder does not exist).")
-        contents = (include,) if isinstance(include, str) else tuple(include)
-        archive = ending == ".zip" if output else None
-        file = self._backend.call(
-            ExportRequest(
-                format,
-                label,
-                video_reference(video),
-                contents,
-                min_score,
-                partial,
-                every_frame,
-                archive,
-                next,
-                or_new(None),
-            )
-        )
+        archive = ending == ".zip" or unpacked if output else None
+        request = ExportRequest(
+            format, label, video_reference(video), contents, min_score, partial, every_frame, archive, next,
+            or_new(None), recall, precision, split, group,
+        )  # fmt: skip
+        file = self._backend.call(request)
         if file.download:
             file = dataclasses.replace(file, content=self._download(file.download), download="")
+        if file.partly_watched:
+            left_out = " ".join(note for note in file.notes if "partly watched" in note)
+            warnings.warn(f"{left_out} partial=True writes them.", PartlyWatchedWarning, stacklevel=2)
         if output:
-            write_whole(output, file.content)
+            (_unpack if unpacked else write_whole)(output, file.content)
         return file
+
+    def formats(self) -> tuple[Format, ...]:
+        """The formats that the project imports and exports."""
+        return self._backend.call(ListFormatsRequest()).formats
 
     def save_detector(self, output: StrPath, labels: str | Iterable[str] = ()) -> tuple[str, ...]:
         """Write one file for `nextclip.Detector`: of these labels, or all with an example. Returns them."""
@@ -123,6 +139,28 @@ class ExchangeCalls(LinkCalls):
             content += part.content
             if len(content) >= part.size:
                 return bytes(content)
+
+
+def _check_writable(output: StrPath, as_folder: bool) -> None:
+    path = absolute(output)
+    if not path.parent.is_dir():
+        raise InvalidArgument(f"Cannot write {output} (its folder does not exist).")
+    if as_folder and path.exists() and not (path.is_dir() and not any(path.iterdir())):
+        raise InvalidArgument(
+            f"{output} is there already. Name a new folder, so that no old clip is mixed in."
+        )
+
+
+def _unpack(folder: StrPath, content: bytes) -> None:
+    """It appears whole or not at all."""
+    try:
+        with tempfile.TemporaryDirectory(dir=absolute(folder).parent) as scratch:
+            zipfile.ZipFile(io.BytesIO(content)).extractall(Path(scratch, "all"))
+            if absolute(folder).is_dir():
+                absolute(folder).rmdir()
+            Path(scratch, "all").rename(absolute(folder))
+    except OSError as error:
+        raise InvalidArgument(f"Cannot write {folder} ({error.strerror}).") from None
 
 
 def write_whole(path: StrPath, content: bytes) -> None:

@@ -1,7 +1,6 @@
 """ActivityNet's JSON: spans in seconds under `database`, and predictions under `results`."""
 
 import json
-from collections import Counter
 from collections.abc import Sequence
 from typing import Annotated, Any, NotRequired
 
@@ -11,11 +10,9 @@ from typing_extensions import TypedDict
 
 from nextclip.formats.documents import Document, shaped
 from nextclip.formats.findings import NO_BOX, Findings, Spans
-from nextclip.formats.library import without_ending
-from nextclip.formats.sheets import Sheet
-from nextclip.values.detections import Detection
+from nextclip.formats.sheets import Entry, Sheet, labels_of, stems
 from nextclip.values.errors import InvalidArgument
-from nextclip.values.labels import Action
+from nextclip.values.exchange import ImportOptions
 
 Finite = Annotated[float, Field(allow_inf_nan=False)]
 
@@ -34,6 +31,10 @@ class _Entry(TypedDict):
 
 
 _ENTRIES, _RESULTS = TypeAdapter(dict[str, _Entry]), TypeAdapter(dict[str, list[_Segment]])
+
+
+def recognises(document: Document, _options: ImportOptions) -> bool:
+    return document.syntax == "json"
 
 
 def read(document: Document, findings: Findings) -> None:
@@ -93,26 +94,20 @@ def read(document: Document, findings: Findings) -> None:
 
 
 def write(sheets: Sequence[Sheet]) -> bytes:
-    stems = Counter(without_ending(sheet.video.name) for sheet in sheets)
     database, results = {}, {}
-    for sheet in sheets:
-        stem, video = without_ending(sheet.video.name), sheet.video.row
-        name = stem if stems[stem] == 1 else sheet.video.name
+    for name, sheet in stems(sheets):
+        video = sheet.video.row
         if sheet.viewings:
             database[name] = {
                 "duration": video.seconds,
                 "resolution": f"{video.width}x{video.height}",
                 "subset": "training",
-                "annotations": [
-                    _segment(sheet, label, a) for label, part in sheet.viewings for a in part.actions
-                ],
-                "watched": [
-                    _segment(sheet, label, Action(part.start, part.end)) for label, part in sheet.viewings
-                ],
+                "annotations": [_segment(sheet, entry) for entry in sheet.actions],
+                "watched": [_segment(sheet, Entry(*part)) for part in sheet.watched],
             }
-        if sheet.detections:
-            results[name] = [{**_segment(sheet, d.label, d), "score": d.score} for d in sheet.detections]
-    names = sorted({label for sheet in sheets for label in sheet.labels})
+        if sheet.scored:
+            results[name] = [_segment(sheet, entry) for entry in sheet.scored]
+    names = labels_of(sheets)
     taxonomy = [
         {"nodeId": at, "nodeName": name, "parentId": None, "parentName": None}
         for at, name in enumerate(names)
@@ -123,6 +118,11 @@ def write(sheets: Sequence[Sheet]) -> bytes:
     return json.dumps(top, ensure_ascii=False).encode()
 
 
-def _segment(sheet: Sheet, label: str, action: Action | Detection) -> dict[str, Any]:
-    seconds = sheet.video.seconds[[action.start_frame, action.end_frame]].tolist()
-    return {"segment": seconds, "label": label, **({"box": action.box} if action.box else {})}
+def _segment(sheet: Sheet, entry: Entry) -> dict[str, Any]:
+    seconds = sheet.video.seconds[[entry.start_frame, entry.end_frame]].tolist()
+    return {
+        "segment": seconds,
+        "label": entry.label,
+        **({"box": entry.box} if entry.box else {}),
+        **entry.marks,
+    }

@@ -6,10 +6,11 @@ from collections.abc import Iterable, Iterator
 
 import numpy as np
 
-from nextclip.formats.box_rows import headless_grid, is_number, required
+from nextclip.formats.box_rows import headless_grid, is_number, required, starts_with
 from nextclip.formats.documents import Document
 from nextclip.formats.findings import Findings
 from nextclip.formats.paths import covering
+from nextclip.values.exchange import ImportOptions
 from nextclip.values.labels import Action, Box
 
 _ROW = "video, second, x1, y1, x2, y2, action"
@@ -26,6 +27,10 @@ def fits(cells: list[str]) -> bool:
         and " " not in cells[0]
         and len(cells[1]) == 4
     )
+
+
+def recognises(document: Document, options: ImportOptions) -> bool:
+    return starts_with(document, options, fits)
 
 
 def read(document: Document, findings: Findings) -> None:

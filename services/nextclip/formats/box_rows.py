@@ -7,16 +7,28 @@ import numpy as np
 
 from al_core.arrays import Bools, Floats, Ints
 from nextclip.formats.cells import Grid, first_row, read_grid
+from nextclip.formats.documents import Document
 from nextclip.formats.findings import Findings
+from nextclip.formats.headings import find_header
 from nextclip.formats.paths import DIGITS, Path, Point
 from nextclip.values.errors import InvalidArgument
-from nextclip.values.exchange import MOST_IMPORTED_ROWS
+from nextclip.values.exchange import MOST_IMPORTED_ROWS, ImportOptions
 from nextclip.values.labels import Box
 from nextclip.values.limits import check_count
 
 
 def is_number(cell: str) -> bool:
     return re.fullmatch(r"[-+]?\d+([.,]\d*)?([eE][-+]?\d+)?", cell) is not None
+
+
+def starts_with(document: Document, options: ImportOptions, fits: Callable[[list[str]], bool]) -> bool:
+    """Whether a row at the top `fits`, under no header but one like "frame, id"."""
+    if document.syntax != "text" or options.columns:
+        return False
+    header = find_header(document, options)
+    if header and not (header[2][0].lower().startswith("frame") and "id" in map(str.lower, header[2])):
+        return False
+    return first_row(document.text, lambda cells: len(cells) > 2 and fits(cells)) is not None
 
 
 def headless_grid(text: str, fits: Callable[[list[str]], bool], expected: str) -> Grid:

@@ -1,13 +1,12 @@
-"""Turns delimited text into columns, and their cells into numbers, as people and spreadsheets write them."""
+"""Turns delimited text into columns of text or numbers."""
 
+import contextlib
 import csv
 import io
 import itertools
-import math
-import re
-import unicodedata
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -15,22 +14,19 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from al_core.arrays import Bools, Floats, Ints
-from nextclip.formats.documents import Place
+from nextclip.formats.documents import Place, refuse
+from nextclip.formats.numbers import readings
 from nextclip.values.errors import InvalidArgument
 from nextclip.values.exchange import MOST_IMPORTED_ROWS
 from nextclip.values.limits import check_count
 
 FORMULA = ("=", "+", "-", "@", "\t", "\r")
 """A spreadsheet runs a cell that starts with one of these."""
-_SEPARATORS = ",;\t| "
-_TITLE_LINES = 50
-_MOST_COLUMNS = 1000
-_LONGEST_NUMBER = 100  # characters; the patterns below take quadratic time
-_NOTHING = {"", "-", "\u2013", "\u2014", "na", "n/a", "#n/a", "nan", "null", "none", "\\n"}
-_CLOCK = re.compile(r"(?:(\d+):)?(\d+):([0-5]?\d(?:[.,]\d+)?)")
-_NUMBER = re.compile(r"[-+]?(?:\d+[.,]?\d*|[.,]\d+)(?:[eE][-+]?\d+)?")
-_GROUPED = re.compile(r"[-+]?[1-9]\d{0,2}([.,' \u2019\xa0\u202f])\d{3}(?:\1\d{3})*(?:(?!\1)[.,]\d+)?")
-_EITHER = re.compile(r"[-+]?[1-9]\d{0,2}[.,]\d{3}")  # a thousand and more, or a few and a fraction
+_TITLE_LINES = 60
+_MOST_COLUMNS = 5000
+
+Row = tuple[int, str, list[str]]
+"""How many lines come before it, its separator, and its cells."""
 
 
 @dataclass(frozen=True)
@@ -42,20 +38,18 @@ class Grid:
     """An Arrow table. Text is trimmed, and null where the cell is empty."""
     lines: Ints
     noun: str = "line"
+    remarks: int = 0
+    """How many lines were passed over as comments."""
 
     @property
     def place(self) -> Place:
         return lambda row: f"{self.noun} {self.lines[row]}"
 
     def where(self, keep: Bools) -> "Grid":
-        return (
-            self if keep.all() else Grid(self.headings, self.table.filter(keep), self.lines[keep], self.noun)
-        )
+        return self if keep.all() else replace(self, table=self.table.filter(keep), lines=self.lines[keep])
 
-    def refuse(self, wrong: Bools, cause: Callable[[int], str]) -> None:
-        if wrong.any():
-            row = int(wrong.argmax())
-            raise InvalidArgument(f"{self.place(row)}: {cause(row)}")
+    def refuse(self, wrong: Bools, cause: Place) -> None:
+        refuse(wrong, self.place, cause)
 
     def filled(self, column: int | None) -> Bools:
         return np.asarray(self._column(column).is_valid().to_numpy(zero_copy_only=False), np.bool_)
@@ -63,10 +57,23 @@ class Grid:
     def names(self, column: int | None) -> tuple[list[str], Ints]:
         """The different texts in a column, and which of them each row has."""
         coded = self._column(column).cast(pa.string()).fill_null("").dictionary_encode()
-        return coded.dictionary.to_pylist(), coded.indices.to_numpy().astype(np.int64)
+        texts = coded.dictionary.to_pylist()
+        texts = [unguarded(text) for text in texts] if self.noun == "line" else texts
+        return texts, coded.indices.to_numpy().astype(np.int64)
 
-    def numbers(self, column: int | None, what: str, whole: bool = False, clock: bool = False) -> Floats:
-        """NaN where a cell is empty. With `clock`, mm:ss and hh:mm:ss count as seconds."""
+    def texts(self, column: int | None) -> list[str]:
+        names, codes = self.names(column)
+        return [names[code] for code in codes.tolist()]
+
+    def numbers(
+        self,
+        column: int | None,
+        what: str,
+        whole: bool = False,
+        clock: bool = False,
+        fits: Callable[[Floats], Bools] | None = None,
+    ) -> Floats:
+        """NaN where a cell is empty. `fits` says which values are possible, to settle the like of 1,234."""
         cells = self._column(column)
         if pa.types.is_duration(cells.type):
             cells = pc.divide(cells.cast(pa.duration("ns")).cast(pa.int64()), 1e9)
@@ -74,39 +81,45 @@ class Grid:
             values = cells.cast(pa.int64() if whole else pa.float64()).cast(pa.float64())
             found: Floats = np.asarray(values.to_numpy(zero_copy_only=False), np.float64)
         except (pa.ArrowInvalid, pa.ArrowNotImplementedError):
-            found = self._spelt(column, what, whole, clock)
+            found = self._spelt(column, what, whole, clock, fits)
         self.refuse(np.abs(found) >= 2**31, lambda row: f"the {what} {cells[row]} is too large.")
         return found
 
-    def _spelt(self, column: int | None, what: str, whole: bool, clock: bool) -> Floats:
+    def _spelt(
+        self, column: int | None, what: str, whole: bool, clock: bool, fits: Callable[[Floats], Bools] | None
+    ) -> Floats:
         texts, codes = self.names(column)
-        decimal = self._decimal_mark()
-        values = np.empty(len(texts))
+
+        def refuse_cells(wrong: Bools, cause: object) -> None:
+            self.refuse(wrong, lambda row: f"the {what} {texts[codes[row]][:40]!r} {cause}")
+
+        values = np.empty((len(texts), 2))
         for code, text in enumerate(texts):
             try:
-                values[code] = _number(
-                    unicodedata.normalize("NFKC", text).lstrip("'").replace("\u2212", "-"),
-                    decimal,
-                    whole,
-                    clock,
-                )
+                values[code] = readings(text, clock)
             except ValueError as error:
-                row = int((codes == code).argmax())
-                raise InvalidArgument(f"{self.place(row)}: the {what} {text[:40]!r} {error}") from None
-        return values[codes]
+                refuse_cells(codes == code, error)
+        few, many = values[codes].T
+        refuse_cells(np.isinf(many), "is too large.")
+        unsure = few < many
+        refuse_cells(~unsure & whole & (few % 1 > 0), "is not a whole number.")
+        options = [each for each in (few, many) if not (whole and (each % 1 > 0).any())]
+        options = [each for each in options if fits is None or fits(each)[unsure].all()]
+        if len(options) == 2 and unsure.any():
+            mark = "," if "," in texts[codes[unsure.argmax()]] else "."
+            decimal = self._decimal_mark() or ("." if mark == "." and not whole else None)
+            options = [few if mark == decimal else many] if decimal else []
+        refuse_cells(unsure & (not options), "could be read in two ways. Write it without a thousands mark.")
+        return np.asarray(options[0])
 
     def _decimal_mark(self) -> str | None:
         """The one that the cells show beyond doubt, if any."""
         texts = [column for column in self.table.columns if pa.types.is_string(column.type)]
+        shown = {
+            mark: rf"^-?(0[{mark}]\d+|\d+[{mark}](\d\d?|\d{{4,}})|\d{{4,}}[{mark}]\d+)$" for mark in ".,"
+        }
         marks = [
-            mark
-            for mark in ".,"
-            if any(
-                pc.any(
-                    pc.match_substring_regex(cells, rf"^-?(0[{mark}]\d+|\d+[{mark}](\d\d?|\d{{4,}}))$")
-                ).as_py()
-                for cells in texts
-            )
+            m for m in shown if any(pc.any(pc.match_substring_regex(t, shown[m])).as_py() for t in texts)
         ]
         return marks[0] if len(marks) == 1 else None
 
@@ -116,36 +129,32 @@ class Grid:
         return self.table.column(column).combine_chunks()
 
 
-def _number(text: str, decimal: str | None, whole: bool, clock: bool) -> float:
-    if len(text) > _LONGEST_NUMBER:
-        raise ValueError("is too long for a number.")
-    if text.casefold() in _NOTHING:
-        return math.nan
-    if clock and (time := _CLOCK.fullmatch(text)):
-        return int(time[1] or 0) * 3600 + int(time[2]) * 60 + float(time[3].replace(",", "."))
-    text = re.sub(r"\s*s(ec(onds?)?)?$", "", text) if clock else text
-    if _EITHER.fullmatch(text) and decimal is None:
-        raise ValueError("could be read in two ways. Write numbers without a thousands separator.")
-    if (grouped := _GROUPED.fullmatch(text)) and grouped[1] != decimal:
-        text = text.replace(grouped[1], "")
-    if not _NUMBER.fullmatch(text):
-        raise ValueError("is not a time. Write seconds, mm:ss or hh:mm:ss." if clock else "is not a number.")
-    value = float(text.replace(",", "."))
-    if whole and not value.is_integer():
-        raise ValueError("is not a whole number.")
-    return value
+def unguarded(text: str) -> str:
+    """Without the apostrophe that keeps a spreadsheet from running it as a formula."""
+    return text[1:] if text.startswith("'") and text.lstrip("'").startswith(FORMULA) else text
 
 
-def first_row(text: str, fits: Callable[[list[str]], bool]) -> tuple[int, str, list[str]] | None:
-    """The first row that `fits`, below any titles: how many lines precede it, its separator, its cells."""
-    for skipped, line in enumerate(itertools.islice(io.StringIO(text[:200_000], None), _TITLE_LINES)):
-        for separator in _SEPARATORS:
-            row = next(
-                csv.reader([line[:100_000].strip(" \n")], delimiter=separator, skipinitialspace=True), []
-            )
-            if fits(cells := [cell.strip() for cell in row]):
-                return skipped, separator, cells
-    return None
+@lru_cache(maxsize=1)
+def _rows_of(top: str) -> list[Row]:
+    rows = []
+    for skipped, line in enumerate(itertools.islice(io.StringIO(top, None), _TITLE_LINES)):
+        sample = line[:200].replace('"', "").replace("'", "")
+        for separators in ("\t;|", ",", " "):  # commas and spaces are inside cells too
+            with contextlib.suppress(csv.Error):
+                separator = csv.Sniffer().sniff(sample, separators).delimiter
+                cells = next(csv.reader([line.strip(" \n")], delimiter=separator, skipinitialspace=True), [])
+                rows.append((skipped, separator, [cell.strip() for cell in cells] or [""]))
+    return rows
+
+
+def first_rows(text: str) -> list[Row]:
+    """The lines at the top, each split in the ways that it allows."""
+    return _rows_of(text[:200_000])
+
+
+def first_row(text: str, fits: Callable[[list[str]], bool]) -> Row | None:
+    """The first row that `fits`, below any titles."""
+    return next((row for row in first_rows(text) if fits(row[2])), None)
 
 
 def read_grid(text: str, skipped: int, separator: str, headings: Sequence[str] = ()) -> Grid:
@@ -164,28 +173,28 @@ def read_grid(text: str, skipped: int, separator: str, headings: Sequence[str] =
     lines = np.array(ends[:-1], np.int64) + skipped + 1
     if len(rows) < ends[-1] and rows[-1][-1:] and rows[-1][-1].endswith("\n"):
         raise InvalidArgument(f"line {lines[-1]}: a quote is left open.")
+    for long in np.flatnonzero(np.diff(ends) > 1).tolist():  # a note may run on, but not over whole rows
+        inside = [line for cell in rows[long] for line in cell.split("\n")[1:]]
+        if any(line.count(separator) >= max(len(rows[long]) - 1, 1) for line in inside):
+            raise InvalidArgument(f"line {lines[long]}: a quote is left open, and takes in the rows below.")
 
     lists = pa.array(rows, pa.list_(pa.string()))
     cells = pc.utf8_trim(lists.values, " \t\n\xa0\u200b\ufeff\u3000")
     starts, lengths = lists.offsets.to_numpy()[:-1], lists.value_lengths().to_numpy()
     empty = np.append(pc.binary_length(cells).to_numpy() == 0, True)
-    width = int(lengths.max(initial=0))
+    width = max(int(lengths.max(initial=1)), len(headings))
     check_count(width, _MOST_COLUMNS, "columns")
     check_count(width * len(rows), 20 * MOST_IMPORTED_ROWS, "cells")
     columns, used = {}, np.zeros(len(rows), np.bool_)
-    for column in range(max(width, len(headings), 1)):
+    for column in range(width):
         at = np.where(column < lengths, starts + column, -1)
         columns[str(column)] = cells.take(pa.array(at, mask=empty[at]))
         used |= ~empty[at]
-    grid = Grid(headings, pa.table(columns), lines)
-    remarks = (
-        pc.match_substring_regex(columns["0"], "^(#( |$)|```)")
-        .fill_null(False)
-        .to_numpy(zero_copy_only=False)
-    )
-    return grid.where(used & ~remarks)
-
-
-def plain(number: float) -> str:
-    """The shortest text that reads back as this number."""
-    return repr(float(number)).removesuffix(".0")
+    remarks = np.asarray(pc.match_substring_regex(columns["0"], "^(#( |$)|```)").fill_null(False))
+    grid = Grid(headings, pa.table(columns), lines, remarks=int(remarks.sum())).where(used & ~remarks)
+    for column in range(len(headings), width) if headings else ():
+        grid.refuse(
+            grid.filled(column),
+            lambda _: f"there are more cells than headings. Quote a cell that holds {separator!r}.",
+        )
+    return grid

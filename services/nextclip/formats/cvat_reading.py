@@ -2,16 +2,19 @@
 
 import math
 import re
+import sys
 from collections import defaultdict
 from dataclasses import dataclass, field
 from xml.etree.ElementTree import Element
 
 import numpy as np
 
-from nextclip.formats.documents import Document, parse_xml
+from nextclip.formats.cvat_writing import suggestion_mark
+from nextclip.formats.documents import Document
 from nextclip.formats.findings import Findings
 from nextclip.formats.paths import Path, Point, from_corners, upright
 from nextclip.values.errors import InvalidArgument, OutsideVideo
+from nextclip.values.exchange import ImportOptions
 
 _OFF_THE_LINE = 1.0  # pixels; CVAT rounds what it interpolates to a hundredth
 
@@ -26,8 +29,12 @@ class _Task:
     tracks: list[Element] = field(default_factory=list)
 
 
+def recognises(document: Document, _options: ImportOptions) -> bool:
+    return document.syntax == "xml"
+
+
 def read(document: Document, findings: Findings) -> None:
-    root = parse_xml(document.content)
+    root = document.xml
     if root.tag != "annotations":
         raise InvalidArgument(f"CVAT's XML starts with <annotations>, not <{root.tag}>.")
     if root.find("image") is not None:
@@ -84,13 +91,11 @@ def _read_task(task: _Task, meta: Element, video: int, findings: Findings) -> No
         video, _whole(sized, "original_size/width"), _whole(sized, "original_size/height")
     )
     own = task.about.find("nextclip")
-    paths = []
+    paths, unchecked = [], set()
     for number, track in enumerate(task.tracks):
         boxes = track.findall("box")
         if not boxes:
             findings.notes["{} left out, not being of boxes.|track"] += 1
-            continue
-        if track.get("source") == "auto" and findings.skips_detections(1):
             continue
         try:
             points = {
@@ -109,7 +114,11 @@ def _read_task(task: _Task, meta: Element, video: int, findings: Findings) -> No
                 f"track {track.get('id', number)} ({track.get('label')}): {cause}."
             ) from None
         ordered = [points[frame] for frame in sorted(points)]
-        said = next((a.text or "" for a in boxes[0].iterfind("attribute") if a.get("name") == "nextclip"), "")
+        marks = {each.get("name", ""): (each.text or "").strip() for each in boxes[0].iterfind("attribute")}
+        if _is_unchecked(track, marks, task.offset) and findings.skips_detections(1):
+            unchecked.add(track.get("label", ""))
+            continue
+        said = marks.get("nextclip", "")
         kind = said.partition(" ")[0] if said.startswith(("track", "action", "span")) else ""
         # The range and the key frames are as nextclip wrote them only until CVAT has had the file.
         if own is not None and (span := re.fullmatch(r"track (\d+):(\d+)", said)):
@@ -122,8 +131,24 @@ def _read_task(task: _Task, meta: Element, video: int, findings: Findings) -> No
         (part.findtext("name", ""), _whole(part, "first"), _whole(part, "after"))
         for part in task.about.iterfind("nextclip/watched")
     ]
-    findings.mentioned.add((video, *within))
-    findings.add_answer(video, findings.add_paths(video, paths, place), within, stated, place)
+    actions = findings.add_paths(video, paths, place)
+    if unchecked and not stated:  # what they suggest may be there, so the rest of the task is no negative
+        findings.note(
+            "In CVAT, change a suggestion or clear its score to accept it, and delete it to reject it."
+        )
+        stated = [(label, a.start_frame, a.end_frame) for label, a in actions if label in unchecked]
+    elif not unchecked:
+        findings.mentioned.add((video, *within))
+    findings.add_answer(video, actions, within, stated, place)
+
+
+def _is_unchecked(track: Element, marks: dict[str, str], offset: int) -> bool:
+    """CVAT calls whatever was uploaded "file", until someone moves it."""
+    source, mark = track.get("source"), marks.get("nextclip", "")
+    if source != "file" or not marks.get("score"):
+        return source == "auto"
+    points = [_point(box, offset, (1, 1), sys.maxsize, sys.maxsize) for box in track.iterfind("box")]
+    return mark == suggestion_mark(track.get("label", ""), points) if mark.startswith("suggestion") else True
 
 
 def _point(box: Element, offset: int, scales: tuple[float, float], width: int, height: int) -> Point:

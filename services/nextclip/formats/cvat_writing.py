@@ -1,14 +1,16 @@
 """Writes "CVAT for video 1.1": a task for one video or clip, and a project for several."""
 
+import zlib
 from collections.abc import Iterator, Sequence
-from xml.etree.ElementTree import Element, SubElement, indent, tostring
+from xml.etree.ElementTree import Element, SubElement
 
-from nextclip.formats.cells import plain
-from nextclip.formats.library import without_ending
+from nextclip.formats.documents import xml_bytes
+from nextclip.formats.numbers import plain
 from nextclip.formats.paths import DIGITS, Point
-from nextclip.formats.sheets import Sheet
+from nextclip.formats.sheets import Entry, Sheet, stems
 from nextclip.values.detections import Detection
 from nextclip.values.labels import Action, Box
+from nextclip.values.text import printable
 
 _UNNAMED = "object"  # CVAT needs a label
 
@@ -34,14 +36,16 @@ def write(sheets: Sequence[Sheet]) -> bytes:
     _add_labels(
         task if project is None else project,
         sorted({label or _UNNAMED for s in sheets for label in s.labels}),
+        sorted({"nextclip", "score", *(name for s in sheets for entry in s.entries for name in entry.marks)}),
     )
-    indent(root)
-    return bytes(tostring(root, encoding="utf-8", xml_declaration=True)) + b"\n"
+    return xml_bytes(root)
 
 
-def files(sheet: Sheet) -> dict[str, bytes]:
-    frames = f"_{sheet.start}-{sheet.end - 1}" if sheet.asked else ""
-    return {f"{without_ending(sheet.video.name)}{frames}.xml": write([sheet])}
+def files(sheets: Sequence[Sheet]) -> dict[str, bytes]:
+    return {
+        f"{stem}_{sheet.start}-{sheet.end - 1}.xml" if sheet.asked else f"{stem}.xml": write([sheet])
+        for stem, sheet in stems(sheets)
+    }
 
 
 def _fill(parent: Element, **children: object) -> Element:
@@ -72,11 +76,11 @@ def _task(parent: Element, task_id: int, sheet: Sheet) -> Element:
     return task
 
 
-def _add_labels(parent: Element, names: list[str]) -> None:
+def _add_labels(parent: Element, names: list[str], marks: list[str]) -> None:
     labels = SubElement(parent, "labels")
     for name in names:
         attributes = SubElement(_fill(SubElement(labels, "label"), name=name, type="rectangle"), "attributes")
-        for attribute in ("nextclip", "score"):
+        for attribute in marks:
             _fill(
                 SubElement(attributes, "attribute"),
                 name=attribute,
@@ -88,20 +92,39 @@ def _add_labels(parent: Element, names: list[str]) -> None:
 
 
 def _tracks(sheet: Sheet) -> Iterator[tuple[str, str, list[Point], dict[str, str]]]:
-    for label, viewing in sheet.viewings:
-        for action in viewing.actions:
-            yield label, "manual", still_path(sheet, action), {"nextclip": "action" if action.box else "span"}
+    for entry in sheet.actions:
+        yield (
+            entry.label,
+            "manual",
+            still_path(sheet, entry),
+            _marks(entry, "action" if entry.box else "span"),
+        )
     for track in sheet.tracks:
         points = track.points + [Point(track.end, None)] * (track.end < sheet.end)
         yield track.label, "manual", points, {"nextclip": f"track {track.start}:{track.end}"}
-    for found in sheet.detections:
-        if points := still_path(sheet, found):
-            yield found.label, "auto", points, {"score": f"{found.score:.3f}"}
+    for entry in sheet.scored:
+        if points := still_path(sheet, entry):
+            yield entry.label, "auto", points, _marks(entry, suggestion_mark(entry.label, points))
 
 
-def still_path(sheet: Sheet, action: Action | Detection) -> list[Point]:
+def _marks(entry: Entry, kind: str) -> dict[str, str]:
+    texts = {
+        name: f"{mark:.3f}" if name == "score" else str(mark).lower() for name, mark in entry.marks.items()
+    }
+    return {"nextclip": kind, **texts}
+
+
+def suggestion_mark(label: str, points: Sequence[Point]) -> str:
+    """It stays the same through CVAT for as long as nobody changes the label, the frames or the box."""
+    shown = [point for point in points if point.box] or [Point(0, None)]
+    sides = sorted({tuple(round(side) for side in point.box or ()) for point in shown})
+    facts = printable(label), shown[0].frame, shown[-1].frame, sides
+    return f"suggestion {zlib.crc32(ascii(facts).encode()):08x}"
+
+
+def still_path(sheet: Sheet, action: Action | Detection | Entry) -> list[Point]:
     """A box that stands still for the span. Without a box of its own, it frames the whole picture."""
-    box = action.box or Box(0, 0, sheet.video.row.width, sheet.video.row.height)
+    box = action.box or sheet.whole_picture
     start, end = max(action.start_frame, sheet.start), min(action.end_frame, sheet.end)
     shown = [Point(frame, box, frame in (start, end - 1)) for frame in range(start, end)]
     return shown + [Point(end, None)] * (start < end < sheet.end)

@@ -2,25 +2,25 @@
 
 import math
 import re
-import unicodedata
 from collections import Counter
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 
 from al_core.arrays import Bools, Floats, Ints
-from nextclip.formats.documents import Document, Place
-from nextclip.formats.library import Footage, Library
+from nextclip.formats.documents import Document, Place, refuse
+from nextclip.formats.library import Footage, Library, without_ending
 from nextclip.formats.paths import Path
 from nextclip.values.errors import InvalidArgument, NextclipError, NotFound, OutsideVideo
 from nextclip.values.exchange import ImportOptions
-from nextclip.values.labels import Action, Box
+from nextclip.values.labels import Action, Box, label_key
 from nextclip.values.limits import check_label, lies_outside
 
 NO_BOX = (math.nan,) * 4
-_LATE_SECONDS = 1.0  # times are rounded, and other tools measure a video's length otherwise
+LATE_SECONDS = 1.0  # times are rounded, and other tools measure a video's length otherwise
 
 
 class Spans(NamedTuple):
@@ -61,6 +61,8 @@ class Findings:
         """Each video that the file names, and the frames of it that the file is about."""
         self.asked: set[int] = set()
         """The action labels that the file is about."""
+        self.observed: set[int] = set()
+        """The videos of the BORIS observations so far."""
         self.unmatched: dict[str, None] = {}
         self.notes: Counter[str] = Counter()
         """Each has a {} for its count."""
@@ -70,6 +72,20 @@ class Findings:
         self._references: set[str] = set()
         self._rows: list[tuple[float, ...]] = []
         self._places: list[str] = []
+
+    def note(self, text: str) -> None:
+        self.notes[text] = 1
+
+    def knows(self, label: str) -> bool:
+        return label_key(label) in self._action_labels
+
+    def names_videos(self, texts: Iterable[str]) -> bool:
+        """Whether any looks like a video's file, or is what one of the project's is called."""
+        return any(without_ending(text) != text or text.casefold() in self._stems for text in texts)
+
+    @cached_property
+    def _stems(self) -> set[str]:
+        return {without_ending(v.name).rpartition("/")[2].casefold() for v in self.library.videos.values()}
 
     def video(self, reference: str) -> int:
         """Its position, or -1 if the project lacks it."""
@@ -93,15 +109,15 @@ class Findings:
 
     def video_of(self, document: Document, *names: str) -> int:
         """For a file about one video: by any of these names, or else by the file's name or its folder's."""
-        path = document.path.with_name(document.path.stem.removesuffix("_gt") or document.path.name)
+        path = document.path.parent / document.path.stem
         if path.name.lower() in ("gt", "det", "annotations", "output"):
             path = path.parent.parent if path.parent.name.lower() in ("gt", "det") else path.parent
         parts = [part.removesuffix(".zip") for part in path.parts]
-        own = ["/".join(parts[-depth:]) for depth in range(min(len(parts), 6), 0, -1)]
-        stated = [name for name in names if name]
-        for name in [] if self.options.video else stated or own:
-            if found := self.library.match(name):
-                return self.position(found)
+        stated, whole = [name for name in names if name], "/".join(parts)
+        own = dict.fromkeys([whole, re.sub("_(gt|labels|predictions)$", "", whole)])
+        matches = map(self.library.match, stated) if stated else map(self.library.match_label_file, own)
+        if not self.options.video and (found := next(filter(None, matches), None)):
+            return self.position(found)
         self.notes[
             "{} named no video of the project. For a file about one video, give --video.|file"
         ] += not self.options.video
@@ -151,13 +167,13 @@ class Findings:
         seconds = seconds - self.options.offset
         length = np.array([footage.row.seconds for footage in self.videos])[video]
         start, end = np.nan_to_num(seconds[:, 0]), np.where(np.isnan(seconds[:, 1]), length, seconds[:, 1])
-        _refuse(
+        refuse(
             end < start,
             place,
             lambda at: f"the span ends at {end[at]:g} s, before its start, {start[at]:g} s.",
         )
-        _refuse(
-            (start < -_LATE_SECONDS) | (start >= length) | (end > length + _LATE_SECONDS),
+        refuse(
+            (start < -LATE_SECONDS) | (start >= length) | (end > length + LATE_SECONDS),
             place,
             lambda at: (
                 f"{start[at]:g} s to {end[at]:g} s is outside {self.videos[video[at]].name}, which lasts "
@@ -169,8 +185,18 @@ class Findings:
         timed = np.flatnonzero(~np.isnan(seconds).all(axis=1))
         timed = timed[np.argsort(video[timed], kind="stable")]
         for rows in np.split(timed, np.flatnonzero(np.diff(video[timed])) + 1) if len(timed) else []:
-            frames[rows] = self.videos[video[rows[0]]].frames_between(frames[rows])
+            frames[rows] = self.frames_between(video[rows[0]], frames[rows])
         return np.where(np.isnan(seconds), np.nan, frames)
+
+    def frames_between(self, video: int, seconds: Floats) -> Ints:
+        footage = self.videos[video]
+        if footage.timeline.guessed:
+            rate = footage.row.frames / footage.row.seconds
+            self.note(
+                f"The frame rate of {footage.name}, {rate:g} a second, is a guess, and its seconds "
+                "were read at that. If it is wrong, add the video with --fps and import again."
+            )
+        return footage.frames_between(seconds)
 
     def add_spans(self, spans: Spans, place: Place) -> None:
         """Rows must be of matched videos and wanted labels."""
@@ -188,35 +214,35 @@ class Findings:
             return f"is outside {self.videos[spans.video[at]].name}, whose frames are 0:{length[at]}."
 
         nameless = np.array([not name for name in self.labels])[spans.label]
-        _refuse(nameless, place, lambda _: "there is no label. Fill it in, or give --label.")
-        _refuse(np.isnan(start) != np.isnan(end), place, lambda _: "a span needs both a start and an end.")
-        _refuse(
+        refuse(nameless, place, lambda _: "there is no label. Fill it in, or give --label.")
+        refuse(np.isnan(start) != np.isnan(end), place, lambda _: "a span needs both a start and an end.")
+        refuse(
             end <= start,
             place,
             lambda at: f"the span {span(at)} holds no frame: its end is the frame after its last.",
         )
-        _refuse(
+        refuse(
             (start < 0) | (end > length), place, lambda at: f"the span {span(at)} {outside(at)}", OutsideVideo
         )
         wrong = (watched[:, 0] < 0) | (watched[:, 1] > length) | (watched[:, 1] <= watched[:, 0])
-        _refuse(
+        refuse(
             wrong,
             place,
             lambda at: f"the watched range {span(at, watched)} is empty, or {outside(at)}",
             OutsideVideo,
         )
         wrong = (end <= watched[:, 0]) | (start >= watched[:, 1])
-        _refuse(
+        refuse(
             wrong,
             place,
             lambda at: f"the span {span(at)} is outside the frames watched, {span(at, watched)}.",
             OutsideVideo,
         )
         check_boxes(box, place)
-        _refuse(np.isnan(start) & ~np.isnan(box[:, 0]), place, lambda _: "there is a box, but no span.")
+        refuse(np.isnan(start) & ~np.isnan(box[:, 0]), place, lambda _: "there is a box, but no span.")
         sides = sizes[:, 1:]
         wrong = lies_outside(box[:, :2], box[:, :2] + box[:, 2:], sides).any(axis=1)
-        _refuse(
+        refuse(
             wrong,
             place,
             lambda at: (
@@ -301,18 +327,12 @@ class Findings:
         self.add_spans(Spans(video, label, rows[:, 2:4], rows[:, 4:8], rows[:, 8:]), places.__getitem__)
 
 
-def label_key(name: str) -> str:
-    """What the spellings of one label have in common."""
-    return " ".join(unicodedata.normalize("NFKC", name).casefold().split()).removesuffix(".")
-
-
 def check_boxes(box: Floats, place: Place) -> None:
     missing = np.isnan(box)
-    _refuse(missing.sum(axis=1) % 4 > 0, place, lambda _: "a box needs all of x, y, w and h.")
-    _refuse(box[:, 2:].min(axis=1) <= 0, place, lambda at: f"the box {Box(*box[at])} has no area.")
-
-
-def _refuse(wrong: Bools, place: Place, cause: Place, error: type[NextclipError] = InvalidArgument) -> None:
-    if wrong.any():
-        at, others = int(wrong.argmax()), int(wrong.sum()) - 1
-        raise error(f"{place(at)}: {cause(at)}" + (f" (Rows like it: {others:,} more.)" if others else ""))
+    refuse(missing.sum(axis=1) % 4 > 0, place, lambda _: "a box needs all of x, y, w and h.")
+    refuse(box[:, 2:].min(axis=1) <= 0, place, lambda at: f"the box {Box(*box[at])} has no area.")
+    refuse(
+        (np.abs(box).max(axis=1) <= 1) & (box[:, 2:].min(axis=1) < 1),
+        place,
+        lambda at: f"the box {Box(*box[at])} is in shares of the picture, not in pixels. Give --picture 1x1.",
+    )

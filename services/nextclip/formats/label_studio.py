@@ -16,6 +16,7 @@ from nextclip.formats.label_studio_results import (
     Json,
     Ticks,
     action_regions,
+    played_rate,
     prediction,
     read_regions,
     track_region,
@@ -24,6 +25,7 @@ from nextclip.formats.label_studio_results import (
 from nextclip.formats.library import without_ending
 from nextclip.formats.sheets import Sheet
 from nextclip.values.errors import InvalidArgument, NextclipError, OutsideVideo
+from nextclip.values.exchange import ImportOptions
 
 
 class Given(TypedDict):
@@ -76,6 +78,14 @@ def video_named(data: Json, field: str) -> str:
     return texts[0] if isinstance(data.get(field), str) else next(videos, "")
 
 
+def recognises(document: Document, _options: ImportOptions) -> bool:
+    if document.syntax != "json":
+        return False
+    return not isinstance(top := document.json, dict) or bool(
+        top.keys() & {"data", "annotation", "annotations"}
+    )
+
+
 def read(document: Document, findings: Findings) -> None:
     top, config = document.json, None
     if (
@@ -125,7 +135,7 @@ def _read_task(
     within = own.get("clip", (0, footage.row.frames))
     if not 0 <= within[0] < within[1] <= footage.row.frames:
         raise OutsideVideo(f"its clip is outside {footage.name}.")
-    rate = findings.options.fps or (
+    rate = (findings.options.fps and played_rate(findings.options.fps)) or (
         config.rate_for(data) if config else own.get("rate") or _rate_in(result, data)
     )
     spans, paths, others = read_regions(result, Ticks(footage, rate, *within, cut="clip" in own))
@@ -154,7 +164,7 @@ def _rate_in(result: list[Json], data: Json) -> float:
     pairs += [(value.get("framesCount"), value.get("duration")) for value in values]
     for ticks, seconds in pairs:
         with contextlib.suppress(TypeError, ValueError, ZeroDivisionError):
-            return round(float(ticks) / float(seconds), 6)  # type: ignore[arg-type]
+            return played_rate(round(float(ticks) / float(seconds), 6))  # type: ignore[arg-type]
     if any("ranges" in value or "sequence" in value for value in values):
         raise InvalidArgument(
             "its frames are at the frameRate of the Label Studio project, which the file does not state. "
@@ -170,21 +180,19 @@ def write(sheets: Sequence[Sheet]) -> bytes:
 def _task(sheet: Sheet) -> Json:
     video, config = sheet.video, Config(rectangle_labels=tuple(sheet.labels))
     ticks = Ticks.exact(video, 0, video.row.frames)
-    watched = [(label, viewing.start, viewing.end) for label, viewing in sheet.viewings]
     own = Own(
         video=video.row.id,
         rate=ticks.rate,
-        watched=watched or [(label, sheet.start, sheet.end) for label in sheet.asked],
+        watched=sheet.watched or [(label, sheet.start, sheet.end) for label in sheet.asked],
     )
     task: Json = {"data": {"video": video.name, "fps": ticks.rate, "nextclip": own}}
     if sheet.asked:
         first, last = ticks.covering(sheet.start, sheet.end)
         task["data"]["reason"] = f"Label frames {first} to {last}. {sheet.reason}"
-    actions = [(label, action) for label, viewing in sheet.viewings for action in viewing.actions]
-    regions = [r for at, pair in enumerate(actions) for r in action_regions(config, ticks, *pair, f"a{at}")]
+    regions = [
+        r for at, entry in enumerate(sheet.actions) for r in action_regions(config, ticks, entry, f"a{at}")
+    ]
     regions += [track_region(config, ticks, t.label, t.points, f"t{at}") for at, t in enumerate(sheet.tracks)]
     task["annotations"] = [{"result": regions}] if sheet.viewings or sheet.tracks else []
-    task["predictions"] = (
-        [prediction(config, ticks, sheet.detections, "nextclip")] if sheet.detections else []
-    )
+    task["predictions"] = [prediction(config, ticks, sheet.scored, "nextclip")] if sheet.scored else []
     return task

@@ -11,10 +11,11 @@ import numpy as np
 from pydantic import Field, TypeAdapter
 from typing_extensions import TypedDict
 
-from al_core.arrays import Ints
+from al_core.arrays import Floats, Ints
 from nextclip.formats.documents import parse_xml, shaped
 from nextclip.formats.library import Footage
 from nextclip.formats.paths import Path, Point, from_corners, upright
+from nextclip.formats.sheets import Entry
 from nextclip.media.previews import proxy_times
 from nextclip.values.detections import Detection
 from nextclip.values.errors import InvalidArgument, OutsideVideo
@@ -28,6 +29,15 @@ Finite = Annotated[float, Field(allow_inf_nan=False, gt=-1e9, lt=1e9)]
 Json = dict[str, Any]
 
 
+def played_rate(frame_rate: float) -> float:
+    """The editor takes a `frameRate` below 1 for the length of a frame, and 0 for none."""
+    return 1 / frame_rate if 0 < frame_rate < 1 else frame_rate or DEFAULT_RATE
+
+
+def _in_browser(video: Footage) -> Floats:
+    return video.seconds + video.timeline.origin
+
+
 class Ticks:
     """The steps of Label Studio's player through the frames from `start` up to `end`. They count from 1."""
 
@@ -36,7 +46,7 @@ class Ticks:
         if not 0 < rate <= _FASTEST:
             raise InvalidArgument(f"The frame rate must be above 0 and at most {_FASTEST}, not {rate:g}.")
         self.video, self.rate, self.start, self.end = video, rate, start, end
-        seconds = np.array(proxy_times(video.timeline, start, end)) / 1000 if cut else video.seconds
+        seconds = np.array(proxy_times(video.timeline, start, end)) / 1000 if cut else _in_browser(video)
         times = np.arange(max(math.ceil((seconds[-1] - _SEEK) * rate), 1)) / rate + _SEEK
         self.shown: Ints = start + np.searchsorted(seconds[1:-1], times + 1e-9, "right")
         """The frame on screen at each tick."""
@@ -45,8 +55,8 @@ class Ticks:
     def exact(video: Footage, start: int, end: int, cut: bool = False) -> "Ticks":
         """At the video's own rate or, where that varies, at one that shows every frame."""
         gaps = np.diff(video.seconds[start : end + 1])
-        own = Ticks(video, min(round(1 / float(gaps.mean()), 6), _FASTEST), start, end, cut)
-        if np.array_equal(own.shown, np.arange(start, end)):
+        own = Ticks(video, min(max(round(1 / float(gaps.mean()), 6), 1), _FASTEST), start, end, cut)
+        if np.array_equal(np.unique(own.shown), np.arange(start, end)):
             return own
         return Ticks(video, min(math.ceil(1.01 / gaps.min()), _FASTEST), start, end, cut)
 
@@ -118,7 +128,7 @@ class Config:
             return tuple(dict.fromkeys(value for value in found if value and not value.startswith("$")))
 
         rate = tags["video"].get("framerate", "").strip() or str(DEFAULT_RATE)
-        if not re.fullmatch(r"\$\w+|\d+\.?\d*", rate):
+        if not re.fullmatch(r"\$\w+|\d+\.?\d*|\.\d+", rate):
             raise InvalidArgument(
                 f"The labelling configuration's frameRate, {rate!r}, is not a number or a $key."
             )
@@ -136,7 +146,7 @@ class Config:
 
     def rate_for(self, data: Json) -> float:
         try:
-            return float(data.get(self.rate, DEFAULT_RATE)) if isinstance(self.rate, str) else self.rate
+            return played_rate(float(data.get(self.rate, 0)) if isinstance(self.rate, str) else self.rate)
         except (TypeError, ValueError):
             return DEFAULT_RATE  # as the player does
 
@@ -180,6 +190,12 @@ def read_regions(result: Iterable[Json], ticks: Ticks) -> tuple[list[tuple[str, 
     for region in result:
         place = f"region {region.get('id', '')}".rstrip()
         if region.get("type") == "timelinelabels":
+            if (
+                isinstance(given := region.get("value"), dict)
+                and "sequence" in given
+                and not given.get("ranges")
+            ):
+                continue  # with both tools in one project, each box is exported as one of these too
             value = shaped(_TIMELINE, region.get("value"), place)
             for first, last in (sorted((part["start"], part["end"])) for part in value["ranges"]):
                 span = Action(ticks.frame(first), ticks.after(last))
@@ -239,24 +255,22 @@ def _share(a: Action, b: Action) -> float:
     return both / (max(a.end_frame, b.end_frame) - min(a.start_frame, b.start_frame))
 
 
-def action_regions(
-    config: Config, ticks: Ticks, label: str, action: Action | Detection, name: str
-) -> list[Json]:
+def action_regions(config: Config, ticks: Ticks, action: Entry, name: str) -> list[Json]:
     if action.end_frame <= ticks.start or action.start_frame >= ticks.end:
         return []
     first, last = ticks.covering(action.start_frame, action.end_frame)
-    regions = []
+    regions, label = [], action.label
     if config.timeline:
         value = {"ranges": [{"start": first, "end": last}], "timelinelabels": [label]}
         regions.append(_region(config, config.timeline, "timelinelabels", name, value))
     if config.rectangle and label in config.rectangle_labels and (action.box or not config.timeline):
         box = action.box or Box(0, 0, ticks.video.row.width, ticks.video.row.height)
         keys = [_key(ticks, tick, box, tick < last) for tick in sorted({first, last})]
-        said = {"kind": "action"} if isinstance(action, Action) else {}
+        said = {"kind": "action"} if action.score is None else {}
         regions.append(_rectangle(config, ticks, f"{name}b", label, keys, said))
-    return (
-        [region | {"score": action.score} for region in regions] if isinstance(action, Detection) else regions
-    )
+    scored = {} if action.score is None else {"score": action.score}
+    texts = [name if mark is True else mark for name, mark in action.marks.items() if name != "score"]
+    return [region | scored | ({"meta": {"text": texts}} if texts else {}) for region in regions]
 
 
 def track_region(config: Config, ticks: Ticks, label: str, points: Sequence[Point], name: str) -> Json:
@@ -289,14 +303,12 @@ def _region(config: Config, tool: str, kind: str, name: str, value: Json) -> Jso
     return {"id": name, "from_name": tool, "to_name": config.video, "type": kind, "value": value}
 
 
-def prediction(config: Config, ticks: Ticks, detections: Sequence[Detection], model_version: str) -> Json:
-    regions = [
-        region
-        for at, found in enumerate(detections)
-        for region in action_regions(config, ticks, found.label, found, f"d{at}")
-    ]
+def prediction(config: Config, ticks: Ticks, found: Sequence[Detection | Entry], model_version: str) -> Json:
+    entries = [each if isinstance(each, Entry) else Entry.of(each.label, each) for each in found]
     return {
-        "result": regions,
-        "score": max((found.score for found in detections), default=0.0),
+        "result": [
+            r for at, entry in enumerate(entries) for r in action_regions(config, ticks, entry, f"d{at}")
+        ],
+        "score": max((entry.score or 0 for entry in entries), default=0.0),
         "model_version": model_version,
     }

@@ -1,16 +1,16 @@
 """MOTChallenge's text: frame, id, x, y, w, h and more. Frames, ids and pixels count from 1."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from nextclip.formats.box_rows import add_objects, headless_grid, is_number, required
-from nextclip.formats.cells import plain
+from nextclip.formats.box_rows import add_objects, headless_grid, is_number, required, starts_with
 from nextclip.formats.documents import Document
 from nextclip.formats.findings import Findings
-from nextclip.formats.library import without_ending
+from nextclip.formats.numbers import plain
 from nextclip.formats.paths import DIGITS
-from nextclip.formats.sheets import Sheet
+from nextclip.formats.sheets import Sheet, labels_of, stems
+from nextclip.values.exchange import ImportOptions
 from nextclip.values.labels import Box
 
 _CLASSES = """pedestrian, person on vehicle, car, bicycle, motorbike, non motorized vehicle, static person, \
@@ -19,6 +19,10 @@ distractor, occluder, occluder on the ground, occluder full, reflection, crowd""
 
 def fits(cells: list[str]) -> bool:
     return len(cells) >= 6 and all(map(is_number, cells[:6]))
+
+
+def recognises(document: Document, options: ImportOptions) -> bool:
+    return starts_with(document, options, fits)
 
 
 def read(document: Document, findings: Findings) -> None:
@@ -54,9 +58,10 @@ def read(document: Document, findings: Findings) -> None:
     add_objects(findings, video, grid, ids, labels, frames, boxes - [1, 1, 0, 0], every, every)
 
 
-def write(sheets: Sequence[Sheet]) -> bytes:
+def write(sheets: Sequence[Sheet], names: list[str] | None = None) -> bytes:
+    """A class is a label's place among the `names`, from 1."""
     (sheet,) = sheets
-    names = _names(sheet)
+    names = names or sheet.labels
     rows = [
         (frame + 1, number, f"{_sides(box)},1,{names.index(track.label) + 1},1")
         for number, track in enumerate(sheet.tracks, 1)
@@ -64,34 +69,43 @@ def write(sheets: Sequence[Sheet]) -> bytes:
         if box
     ]
     rows += [
-        (frame + 1, -1, f"{_sides(found.box)},{found.score:.4f},{names.index(found.label) + 1},-1")
-        for found in sheet.detections
-        if found.box
+        (
+            frame + 1,
+            -1,
+            f"{_sides(found.box or sheet.whole_picture)},{found.score:.4f},{names.index(found.label) + 1},-1",
+        )
+        for found in sheet.scored
         for frame in range(found.start_frame, found.end_frame)
     ]
     return "".join("{},{},{}\n".format(*row) for row in sorted(rows)).encode()
 
 
-def files(sheet: Sheet) -> dict[str, bytes]:
-    name, video = without_ending(sheet.video.name), sheet.video.row
+def files(sheets: Sequence[Sheet]) -> dict[str, bytes]:
+    names = labels_of(sheets)
+    return {path: content for pair in stems(sheets) for path, content in _sequence(*pair, names).items()}
+
+
+def _sequence(name: str, sheet: Sheet, names: list[str]) -> dict[str, bytes]:
+    video = sheet.video.row
     facts = {
         "name": " ".join(name.rpartition("/")[2].split()),
         "imDir": "img1",
-        "frameRate": f"{video.frames / video.seconds:.6g}",
+        "frameRate": f"{sheet.rate:.6g}",
         "seqLength": video.frames,
         "imWidth": video.width,
         "imHeight": video.height,
         "imExt": ".jpg",
     }
     return {
-        f"{name}/gt/gt.txt": write([sheet]),
-        f"{name}/gt/labels.txt": "".join(f"{label}\n" for label in _names(sheet)).encode(),
+        f"{name}/gt/gt.txt": write([sheet], names),
+        f"{name}/gt/labels.txt": "".join(f"{label}\n" for label in names).encode(),
         f"{name}/seqinfo.ini": "".join(["[Sequence]\n", *(f"{k}={v}\n" for k, v in facts.items())]).encode(),
     }
 
 
-def _names(sheet: Sheet) -> list[str]:
-    return sorted({track.label for track in sheet.tracks} | {found.label for found in sheet.detections})
+def notes(sheets: Sequence[Sheet]) -> Iterator[str]:
+    if len(names := labels_of(sheets)) > 1:
+        yield f"TrackEval scores only class 1, which is {names[0]!r}. Export each label by itself."
 
 
 def _sides(box: Box) -> str:

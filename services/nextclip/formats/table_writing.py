@@ -1,75 +1,109 @@
-"""Writes CSV and Parquet: a row for each action, negative, key frame and detection."""
+"""Makes the table with a row for each action, negative, key frame, detection and event."""
 
 import csv
 import io
 from collections.abc import Iterable, Iterator, Sequence
+from datetime import timedelta
 
-import pyarrow as pa
-import pyarrow.parquet as pq
-
-from nextclip.formats.cells import FORMULA, plain
-from nextclip.formats.sheets import Sheet
+from nextclip.formats.cells import FORMULA
+from nextclip.formats.numbers import plain
+from nextclip.formats.sheets import Entry, Sheet
 from nextclip.values.detections import Detection
+from nextclip.values.labels import Box
 
-_SCHEMA = pa.schema(
-    [(name, pa.string()) for name in ("video", "label")]
-    + [(name, pa.int32()) for name in ("start_frame", "end_frame")]
-    + [(name, pa.float64()) for name in "xywh"]
-    + [(name, pa.int32()) for name in ("watched_start", "watched_end", "track")]
-    + [("score", pa.float64())]
-)
+COLUMNS: dict[str, type] = {
+    "video": str,
+    "label": str,
+    "start_frame": int,
+    "end_frame": int,
+    "x": float,
+    "y": float,
+    "w": float,
+    "h": float,
+    "watched_start": int,
+    "watched_end": int,
+    "track": int,
+    "score": float,
+    "start_seconds": float,
+    "end_seconds": float,
+    "clock_time": str,
+    "source": str,
+    "cut": bool,
+    "conflict": bool,
+}
+_ALWAYS = list(COLUMNS)[:10]
+_OF_EVENTS = {"score", "start_seconds", "end_seconds", "clock_time", "source", "cut", "conflict"}
+
+_Row = dict[str, object]
 
 
-def _rows(sheets: Sequence[Sheet]) -> Iterator[tuple[object, ...]]:
-    none, tracks = (None,) * 4, 0
+def table_of(sheets: Sequence[Sheet]) -> tuple[list[str], Iterator[list[object]]]:
+    """The headings and the rows. The later columns appear only when they are used."""
+    used = {
+        "track": any(sheet.tracks for sheet in sheets),
+        "score": any(sheet.detections for sheet in sheets),
+        "conflict": any(entry.conflict for sheet in sheets for entry in sheet.actions),
+    }
+    of_events = _OF_EVENTS if any(sheet.events for sheet in sheets) else set()
+    headings = [name for name in COLUMNS if name in _ALWAYS or name in of_events or used.get(name)]
+    return headings, ([row.get(name) for name in headings] for row in _rows(sheets))
+
+
+def _rows(sheets: Sequence[Sheet]) -> Iterator[_Row]:
+    tracks = 0
     for sheet in sheets:
-        name = sheet.video.name
         for label, viewing in sheet.viewings:
-            whole = (viewing.start, viewing.end) == (0, sheet.video.row.frames)
-            rest = (*(none[:2] if whole else (viewing.start, viewing.end)), None, None)
+            shared = _watched(sheet, label, viewing.start, viewing.end)
             for action in viewing.actions:
-                yield name, label, action.start_frame, action.end_frame, *(action.box or none), *rest
+                marked = {"conflict": True} if action.conflict else {}
+                yield shared | _span(action.start_frame, action.end_frame, action.box) | marked
             if not viewing.actions:
-                yield name, label, None, None, *none, *rest
+                yield shared
         for track in sheet.tracks:
             tracks += 1
-            span = (
-                none[:2]
-                if (track.start, track.end) == (0, sheet.video.row.frames)
-                else (track.start, track.end)
-            )
-            for frame, box in (
-                (p[:2] for p in track.points) if track.every_frame else track.key_frames.items()
-            ):
-                yield name, track.label, frame, frame + 1, *(box or none), *span, tracks, None
-        yield from (_detection_row(name, found) for found in sheet.detections)
+            shared = _watched(sheet, track.label, track.start, track.end) | {"track": tracks}
+            keys = [point[:2] for point in track.points] if track.every_frame else track.key_frames.items()
+            yield from (shared | _span(frame, frame + 1, box) for frame, box in keys)
+        for entry in sheet.scored:
+            named: _Row = {"video": sheet.video.name, "label": entry.label, "score": entry.score}
+            yield named | _span(entry.start_frame, entry.end_frame, entry.box) | _event(sheet, entry)
 
 
-def _detection_row(video: str, found: Detection) -> tuple[object, ...]:
-    box = found.box or (None,) * 4
-    return video, found.label, found.start_frame, found.end_frame, *box, None, None, None, found.score
+def _watched(sheet: Sheet, label: str, start: int, end: int) -> _Row:
+    row: _Row = {"video": sheet.video.name, "label": label}
+    return (
+        row
+        if (start, end) == (0, sheet.video.row.frames)
+        else row | {"watched_start": start, "watched_end": end}
+    )
 
 
-def _kept(sheets: Sequence[Sheet]) -> list[int]:
-    """The last two columns appear only when they are used."""
-    tracks, scores = any(sheet.tracks for sheet in sheets), any(sheet.detections for sheet in sheets)
-    return [*range(10), *[10] * tracks, *[11] * scores]
+def _span(start: int, end: int, box: Box | None) -> _Row:
+    return {"start_frame": start, "end_frame": end, **(box._asdict() if box else {})}
 
 
-def write_csv(sheets: Sequence[Sheet]) -> bytes:
-    return _csv(_rows(sheets), _kept(sheets))
+def _event(sheet: Sheet, entry: Entry) -> _Row:
+    if not entry.source:
+        return {}
+    start, end = sheet.video.seconds[[entry.start_frame, entry.end_frame]].round(6).tolist()
+    began = sheet.video.timeline.clock_time(sheet.video.name)
+    clock = began and (began + timedelta(seconds=start)).isoformat(timespec="milliseconds")
+    marks = {"source": entry.source, "cut": entry.cut, "conflict": entry.conflict}
+    return {"start_seconds": start, "end_seconds": end, "clock_time": clock, **marks}
 
 
 def write_detections(found: Iterable[tuple[str, Detection]]) -> bytes:
     """For videos that are in no project, by name."""
-    return _csv((_detection_row(*pair) for pair in found), [*range(8), 11])
+    rows = ([name, d.label, d.start_frame, d.end_frame, *(d.box or [None] * 4), d.score] for name, d in found)
+    return csv_bytes([*_ALWAYS[:8], "score"], rows)
 
 
-def _csv(rows: Iterable[tuple[object, ...]], kept: list[int]) -> bytes:
+def csv_bytes(headings: Sequence[str], rows: Iterable[Iterable[object]], separator: str = ",") -> bytes:
+    """None is an empty cell, and no text becomes a formula."""
     file = io.StringIO()
-    writer = csv.writer(file, lineterminator="\n")
-    writer.writerow(_SCHEMA.names[at] for at in kept)
-    writer.writerows([_cell(row[at]) for at in kept] for row in rows)
+    writer = csv.writer(file, delimiter=separator, lineterminator="\n")
+    writer.writerow(map(_cell, headings))
+    writer.writerows(map(_cell, row) for row in rows)
     return file.getvalue().encode()
 
 
@@ -77,11 +111,4 @@ def _cell(value: object) -> object:
     """A spreadsheet would run text that starts like a formula. A leading apostrophe keeps it text."""
     if isinstance(value, str):
         return f"'{value}" if value.lstrip("'").startswith(FORMULA) else value
-    return plain(value) if isinstance(value, float) else value
-
-
-def write_parquet(sheets: Sequence[Sheet]) -> bytes:
-    columns = list(zip(*_rows(sheets), strict=True)) or [()] * len(_SCHEMA)
-    file = io.BytesIO()
-    pq.write_table(pa.table(columns, schema=_SCHEMA).select(_kept(sheets)), file)
-    return file.getvalue()
+    return plain(value) if isinstance(value, float) else int(value) if isinstance(value, bool) else value

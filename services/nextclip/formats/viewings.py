@@ -6,9 +6,10 @@ from collections.abc import Collection
 import numpy as np
 
 from al_core.arrays import Ints
-from nextclip.formats.findings import Findings, Spans, label_key
+from nextclip.formats.findings import Findings, Spans
 from nextclip.store.tables.imports import Encoded, encode
 from nextclip.values.errors import InvalidArgument
+from nextclip.values.labels import label_key
 from nextclip.values.limits import MOST_ACTIONS, check_count
 
 

@@ -94,7 +94,7 @@ class ImportResponse(_message.Message):
     def __init__(self, format: _Optional[str] = ..., videos: _Optional[int] = ..., labels: _Optional[_Iterable[str]] = ..., actions: _Optional[int] = ..., negatives: _Optional[int] = ..., tracks: _Optional[int] = ..., key_frames: _Optional[int] = ..., stored: _Optional[int] = ..., unchanged: _Optional[int] = ..., unmatched: _Optional[_Iterable[str]] = ..., notes: _Optional[_Iterable[str]] = ..., dry_run: _Optional[bool] = ..., version: _Optional[int] = ..., conflicts: _Optional[int] = ..., replaced: _Optional[int] = ...) -> None: ...
 
 class ExportRequest(_message.Message):
-    __slots__ = ("project", "format", "label", "video", "include", "min_score", "partial", "every_frame", "archive", "next", "request_id")
+    __slots__ = ("project", "format", "label", "video", "include", "min_score", "partial", "every_frame", "archive", "next", "request_id", "recall", "precision", "split", "group")
     PROJECT_FIELD_NUMBER: _ClassVar[int]
     FORMAT_FIELD_NUMBER: _ClassVar[int]
     LABEL_FIELD_NUMBER: _ClassVar[int]
@@ -106,6 +106,10 @@ class ExportRequest(_message.Message):
     ARCHIVE_FIELD_NUMBER: _ClassVar[int]
     NEXT_FIELD_NUMBER: _ClassVar[int]
     REQUEST_ID_FIELD_NUMBER: _ClassVar[int]
+    RECALL_FIELD_NUMBER: _ClassVar[int]
+    PRECISION_FIELD_NUMBER: _ClassVar[int]
+    SPLIT_FIELD_NUMBER: _ClassVar[int]
+    GROUP_FIELD_NUMBER: _ClassVar[int]
     project: str
     format: str
     label: str
@@ -117,10 +121,48 @@ class ExportRequest(_message.Message):
     archive: bool
     next: int
     request_id: str
-    def __init__(self, project: _Optional[str] = ..., format: _Optional[str] = ..., label: _Optional[str] = ..., video: _Optional[str] = ..., include: _Optional[_Iterable[str]] = ..., min_score: _Optional[float] = ..., partial: _Optional[bool] = ..., every_frame: _Optional[bool] = ..., archive: _Optional[bool] = ..., next: _Optional[int] = ..., request_id: _Optional[str] = ...) -> None: ...
+    recall: float
+    precision: float
+    split: str
+    group: str
+    def __init__(self, project: _Optional[str] = ..., format: _Optional[str] = ..., label: _Optional[str] = ..., video: _Optional[str] = ..., include: _Optional[_Iterable[str]] = ..., min_score: _Optional[float] = ..., partial: _Optional[bool] = ..., every_frame: _Optional[bool] = ..., archive: _Optional[bool] = ..., next: _Optional[int] = ..., request_id: _Optional[str] = ..., recall: _Optional[float] = ..., precision: _Optional[float] = ..., split: _Optional[str] = ..., group: _Optional[str] = ...) -> None: ...
+
+class Format(_message.Message):
+    __slots__ = ("name", "title", "ending", "holds", "imported", "says_watched", "one_video", "in_seconds", "batches")
+    NAME_FIELD_NUMBER: _ClassVar[int]
+    TITLE_FIELD_NUMBER: _ClassVar[int]
+    ENDING_FIELD_NUMBER: _ClassVar[int]
+    HOLDS_FIELD_NUMBER: _ClassVar[int]
+    IMPORTED_FIELD_NUMBER: _ClassVar[int]
+    SAYS_WATCHED_FIELD_NUMBER: _ClassVar[int]
+    ONE_VIDEO_FIELD_NUMBER: _ClassVar[int]
+    IN_SECONDS_FIELD_NUMBER: _ClassVar[int]
+    BATCHES_FIELD_NUMBER: _ClassVar[int]
+    name: str
+    title: str
+    ending: str
+    holds: _containers.RepeatedScalarFieldContainer[str]
+    imported: bool
+    says_watched: bool
+    one_video: bool
+    in_seconds: bool
+    batches: bool
+    def __init__(self, name: _Optional[str] = ..., title: _Optional[str] = ..., ending: _Optional[str] = ..., holds: _Optional[_Iterable[str]] = ..., imported: _Optional[bool] = ..., says_watched: _Optional[bool] = ..., one_video: _Optional[bool] = ..., in_seconds: _Optional[bool] = ..., batches: _Optional[bool] = ...) -> None: ...
+
+class ListFormatsRequest(_message.Message):
+    __slots__ = ("project",)
+    PROJECT_FIELD_NUMBER: _ClassVar[int]
+    project: str
+    def __init__(self, project: _Optional[str] = ...) -> None: ...
+
+class ListFormatsResponse(_message.Message):
+    __slots__ = ("formats",)
+    FORMATS_FIELD_NUMBER: _ClassVar[int]
+    formats: _containers.RepeatedCompositeFieldContainer[Format]
+    def __init__(self, formats: _Optional[_Iterable[_Union[Format, _Mapping]]] = ...) -> None: ...
 
 class ExportResponse(_message.Message):
-    __slots__ = ("name", "media_type", "content", "videos", "actions", "negatives", "tracks", "detections", "notes", "download", "partly_watched")
+    __slots__ = ("name", "media_type", "content", "videos", "actions", "negatives", "tracks", "detections", "notes", "download", "partly_watched", "events")
     NAME_FIELD_NUMBER: _ClassVar[int]
     MEDIA_TYPE_FIELD_NUMBER: _ClassVar[int]
     CONTENT_FIELD_NUMBER: _ClassVar[int]
@@ -132,6 +174,7 @@ class ExportResponse(_message.Message):
     NOTES_FIELD_NUMBER: _ClassVar[int]
     DOWNLOAD_FIELD_NUMBER: _ClassVar[int]
     PARTLY_WATCHED_FIELD_NUMBER: _ClassVar[int]
+    EVENTS_FIELD_NUMBER: _ClassVar[int]
     name: str
     media_type: str
     content: bytes
@@ -143,7 +186,8 @@ class ExportResponse(_message.Message):
     notes: _containers.RepeatedScalarFieldContainer[str]
     download: str
     partly_watched: int
-    def __init__(self, name: _Optional[str] = ..., media_type: _Optional[str] = ..., content: _Optional[bytes] = ..., videos: _Optional[int] = ..., actions: _Optional[int] = ..., negatives: _Optional[int] = ..., tracks: _Optional[int] = ..., detections: _Optional[int] = ..., notes: _Optional[_Iterable[str]] = ..., download: _Optional[str] = ..., partly_watched: _Optional[int] = ...) -> None: ...
+    events: int
+    def __init__(self, name: _Optional[str] = ..., media_type: _Optional[str] = ..., content: _Optional[bytes] = ..., videos: _Optional[int] = ..., actions: _Optional[int] = ..., negatives: _Optional[int] = ..., tracks: _Optional[int] = ..., detections: _Optional[int] = ..., notes: _Optional[_Iterable[str]] = ..., download: _Optional[str] = ..., partly_watched: _Optional[int] = ..., events: _Optional[int] = ...) -> None: ...
 
 class DownloadRequest(_message.Message):
     __slots__ = ("project", "download", "offset")

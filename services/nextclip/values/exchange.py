@@ -2,14 +2,14 @@
 
 from dataclasses import dataclass, field
 
-EXPORT_FORMATS = ("csv", "parquet", "activitynet", "label-studio", "cvat", "mot", "vatic")
-IMPORT_FORMATS = (*EXPORT_FORMATS, "ava")
 LARGEST_LABEL_FILE = 512 * 2**20
 """Bytes in a file to import, and in all the files of an archive once unpacked."""
 MOST_ARCHIVED_FILES = 100_000
 MOST_IMPORTED_ROWS = 10_000_000
 USEFUL_SCORE = 0.2
 """Detections and suggestions below this are not written, unless another least score is given."""
+LARGEST_TRAINING_SET = 2**31
+"""Bytes of clips in one export."""
 LARGEST_PART = 16 * 2**20
 """A larger file does not travel in one message."""
 
@@ -92,3 +92,4 @@ class Exported:
     """Over gRPC, the id to fetch a large file by, instead of `content`."""
     partly_watched: int = 0
     """Annotations that were left out because `partial` was not set."""
+    events: int = 0

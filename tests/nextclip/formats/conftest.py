@@ -3,6 +3,7 @@ import shutil
 import pytest
 
 import nextclip
+from tests.support.exchange import add_imaginary
 
 
 @pytest.fixture
@@ -26,3 +27,31 @@ def save(tmp_path):
         return tmp_path / name
 
     return write
+
+
+@pytest.fixture(scope="session")
+def _unfilmed_folder(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("unfilmed")
+    add_imaginary(folder, ["a.mp4", "b.mp4"], 120)
+    add_imaginary(folder, ["long.mp4"], 108_000)
+    return folder
+
+
+@pytest.fixture
+def unfilmed(_unfilmed_folder, tmp_path):
+    """A project whose videos have no files: a.mp4 and b.mp4 of 4 seconds, and long.mp4 of an hour."""
+    with nextclip.open(shutil.copytree(_unfilmed_folder, tmp_path / "unfilmed")) as project:
+        yield project
+
+
+@pytest.fixture
+def unfilmed_too(_unfilmed_folder, tmp_path):
+    with nextclip.open(shutil.copytree(_unfilmed_folder, tmp_path / "unfilmed too")) as project:
+        yield project
+
+
+@pytest.fixture
+def load(unfilmed, save):
+    return lambda name, *lines, **options: unfilmed.import_labels(
+        save(name, "\n".join(lines) + "\n"), **options
+    )

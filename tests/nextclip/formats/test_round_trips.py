@@ -3,6 +3,7 @@
 import csv
 import io
 import json
+import re
 import subprocess
 import zipfile
 
@@ -43,6 +44,8 @@ def track(project):
         ("label-studio", "a.json"),
         ("cvat", "a.xml"),
         ("cvat", "a.zip"),
+        ("boris", "a.boris"),
+        ("elan", "a.zip"),
     ],
 )
 def test_actions_and_negatives_round_trip(project, other, tmp_path, format, name):
@@ -88,7 +91,9 @@ def test_mot_holds_a_box_for_each_frame_and_counts_from_one(local, other, tmp_pa
 
 def test_a_format_that_cannot_say_what_was_watched_leaves_out_partly_watched_videos(local):
     label(local)
-    file = local.export(format="activitynet")
+    with pytest.warns(UserWarning, match="with 1 of the actions.* partial=True"):
+        file = local.export(format="activitynet")
+    assert file.partly_watched == 2
     assert sorted(json.loads(file.content)["database"]) == ["clip-00", "clip-01", "clip-02"]
     assert file.notes[0].startswith("2 annotations of partly watched videos left out")
 
@@ -102,7 +107,20 @@ def test_exported_cells_stay_text(local):
     }
 
 
-@pytest.mark.parametrize("format", ["csv", "parquet", "activitynet", "label-studio", "cvat"])
+@pytest.mark.parametrize(
+    "format",
+    [
+        "csv",
+        "parquet",
+        "activitynet",
+        "label-studio",
+        "cvat",
+        "boris",
+        "boris-aggregated",
+        "boris-tabular",
+        "elan",
+    ],
+)
 def test_detections_are_marked_and_never_come_back_as_labels_unasked(local, other, clips, tmp_path, format):
     for name in ("clip-00.mp4", "clip-01.mp4"):
         local.annotate_video(name, "bounce", clips[1][name])
@@ -175,8 +193,13 @@ def test_a_batch_for_cvat_is_held_until_its_answers_come_back(local, clips, tmp_
     assert local.import_labels(tmp_path / "batch.zip").stored == 0  # nobody has confirmed a suggestion
     with zipfile.ZipFile(tmp_path / "batch.zip") as archive:
         answered = archive.read(archive.namelist()[0]).replace(b'source="auto"', b'source="file"')
-    report = local.import_labels(save("annotations.xml", answered))
-    assert report.actions == answered.count(b"<track ") > 0
+    untouched = local.import_labels(save("annotations.xml", answered), negatives="mentioned")
+    assert (untouched.actions, untouched.negatives, local.status().leased_clips) == (0, 0, 3)
+    moved = re.sub(rb'xtl="(\d+)"', lambda found: b'xtl="%d"' % (int(found[1]) + 2), answered)
+    cleared = re.sub(rb'"score">[\d.]+<', b'"score"><', answered)
+    for accepted in (moved, cleared, answered.replace(b'source="file"', b'source="manual"')):
+        report = local.import_labels(save("annotations.xml", accepted))
+        assert report.actions == answered.count(b"<track ") > 0
     assert (report.tracks, local.status().leased_clips) == (0, 2)
 
 

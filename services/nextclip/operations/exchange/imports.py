@@ -4,15 +4,14 @@ import contextlib
 from collections import Counter
 from collections.abc import Sequence
 from pathlib import PureWindowsPath
-from typing import Any
 
 import numpy as np
 from sqlalchemy import Connection
 
-from nextclip.formats.documents import Document, unpack
+from nextclip.formats.documents import unpack
 from nextclip.formats.findings import Findings
 from nextclip.formats.library import Footage, Library
-from nextclip.formats.registry import READERS, format_of
+from nextclip.formats.registry import read_all
 from nextclip.formats.viewings import gather, spellings
 from nextclip.operations.exchange.track_imports import store_tracks
 from nextclip.operations.labels.changes import DryRun
@@ -23,11 +22,8 @@ from nextclip.store.tables.imports import Standing
 from nextclip.store.tables.videos import VideoRow
 from nextclip.values.authors import IMPORTER, Author
 from nextclip.values.errors import InvalidArgument, NextclipError, NotFound, did_you_mean
-from nextclip.values.exchange import (
-    IMPORT_FORMATS,
-    LARGEST_LABEL_FILE,
-    ImportReport,
-)
+from nextclip.values.exchange import LARGEST_LABEL_FILE, ImportReport
+from nextclip.values.formats import IMPORT_FORMATS
 from nextclip.values.limits import check_count, check_name
 from nextclip.values.requests.imports import ImportRequest
 
@@ -38,6 +34,7 @@ _CHOICES = {
     "unit": ("frames", "seconds"),
 }
 _MOST_LISTED = 10_000
+_MOST_NOTES = 1000
 
 
 def check_choice(what: str, value: str, choices: Sequence[str]) -> None:
@@ -68,9 +65,10 @@ def import_labels(workspace: Workspace, request: ImportRequest) -> ImportReport:
     annotator = check_name(options.annotator, "annotator") or IMPORTER
     documents = unpack(request.name or "labels", _content(workspace, request))
     with workspace.database.read() as db:
-        known = versions.label_names(db)
-        findings = Findings(library_of(workspace, db), options, known)
-    found_format = _read(documents, request.name, findings)
+        known = label_names.existing(db)
+        findings = Findings(library_of(workspace, db), options, versions.label_names(db))
+        is_video = bool(videos.get(db, request.upload))
+    found_format = read_all(documents, request.name, findings)
     names = spellings(findings, known)
     try:
         viewings = gather(findings, names)
@@ -98,6 +96,8 @@ def import_labels(workspace: Workspace, request: ImportRequest) -> ImportReport:
         version = versions.state(db).version
     if new and not options.dry_run:
         workspace.jobs_added()
+    if not (options.dry_run or is_video) and workspace.folder.uploads.details(request.upload):
+        workspace.folder.uploads.delete(request.upload)  # it may name videos that are erased later
     return ImportReport(
         format=found_format,
         videos=len(
@@ -124,11 +124,12 @@ def import_labels(workspace: Workspace, request: ImportRequest) -> ImportReport:
 
 def worded(notes: Counter[str]) -> tuple[str, ...]:
     """A note that counts something is "{} ...|noun"."""
-    parts = ((*note.rpartition("|"), count) for note, count in notes.items() if count)
-    return tuple(
-        text.format(f"{count:,} {noun}{'s' * (count != 1)}") if text.startswith("{}") else text + bar + noun
-        for text, bar, noun, count in parts
-    )
+    texts = []
+    for note, count in (+notes).items():
+        text, bar, noun = note.rpartition("|")
+        counts = bar and text.startswith("{} ")
+        texts.append(f"{count:,} {noun}{'s' * (count != 1)}{text[2:]}" if counts else note)
+    return tuple(texts[:_MOST_NOTES])
 
 
 def _content(workspace: Workspace, request: ImportRequest) -> bytes:
@@ -140,35 +141,3 @@ def _content(workspace: Workspace, request: ImportRequest) -> bytes:
         raise NotFound(f"There is no upload {request.upload!r}. Send the file again.")
     check_count(path.stat().st_size, LARGEST_LABEL_FILE, "bytes")
     return path.read_bytes()
-
-
-def _read(documents: list[Document], name: str, findings: Findings) -> str:
-    """Returns the format, or formats."""
-    found: dict[str, Any] = {}
-    for document in documents:
-        archived = bool(document.beside)
-        if archived and (document.path.suffix == ".ini" or document.path.name == "labels.txt"):
-            continue
-        try:
-            told = format_of(document) if archived or not findings.options.format else findings.options.format
-            if archived and (told is None or findings.options.format not in ("", told)):
-                findings.notes[
-                    f"{document.path.name!r} was left out: it is in no format that was asked for."
-                ] += bool(document.content.strip())
-                continue
-            if not document.content.strip():
-                raise InvalidArgument("line 1: the file is empty.")
-            told = told or "csv"  # whose message says what a table needs
-            READERS[told](document, findings)
-            findings.flush()
-            found[told] = None
-        except NextclipError as error:
-            shown = (
-                document.path.relative_to(name.replace("\\", "/").rpartition("/")[0])
-                if archived
-                else document.path.name
-            )
-            raise type(error)(f"{shown}, {error}") from None
-    if not found:
-        raise InvalidArgument(f"{name} holds no file of labels. The formats are {', '.join(IMPORT_FORMATS)}.")
-    return ", ".join(found)

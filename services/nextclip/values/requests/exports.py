@@ -2,10 +2,9 @@
 
 from dataclasses import dataclass, field
 
-from nextclip.values.calls import Request
-from nextclip.values.exchange import (
-    Exported,
-)
+from nextclip.values.calls import Request, Role
+from nextclip.values.exchange import Exported
+from nextclip.values.formats import Format
 
 
 @dataclass(frozen=True)
@@ -20,6 +19,24 @@ class ExportRequest(Request[Exported], role="annotator"):
     archive: bool | None = None
     next: int = 0
     request_id: str = ""
+    recall: float | None = None
+    precision: float | None = None
+    split: str = ""
+    group: str = ""
+
+    def least_role(self) -> Role:
+        """Clips that are held for a week, and clips of the footage itself, are an admin's to take."""
+        return "admin" if self.next or self.format == "clips" else self.role
+
+
+@dataclass(frozen=True)
+class Formats:
+    formats: tuple[Format, ...]
+
+
+@dataclass(frozen=True)
+class ListFormatsRequest(Request[Formats], role="annotator"):
+    pass
 
 
 @dataclass(frozen=True)
