@@ -8,9 +8,13 @@ if TYPE_CHECKING:
 
 STRATEGIES = {
     "auto": "al_core.selection.auto:auto",
+    "find": "al_core.selection.find:find",
     "lookahead": "al_core.selection.lookahead:lookahead",
     "random": "al_core.selection.at_random:at_random",
 }
+AUDIT = "audit"
+"""It draws clips and stores their chances, so it makes no ranking (`al_core.results.audit_plan`)."""
+CHOICES = (*STRATEGIES, AUDIT)
 
 
 def load_strategy(name: str) -> "Strategy":

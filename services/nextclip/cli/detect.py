@@ -55,6 +55,8 @@ def detect(
         say(f"Nothing scores {min_score:g} or more; the best has {found[0][1].score:.2f}. See --min-score.")
     elif len(failures) < len(targets):
         say("Nothing was found.")
+    if strong and not json:
+        note("These are candidates, whatever people have marked. `nextclip events` gives the final list.")
     if failures and len(failures) == len(targets):
         raise typer.Exit(failures[0].exit_code)
 

@@ -1,6 +1,7 @@
 """The commands that save a detector to a file, and run it without the project."""
 
-from dataclasses import asdict
+from dataclasses import asdict, replace
+from datetime import datetime, timedelta
 from pathlib import Path
 from typing import Annotated
 
@@ -9,9 +10,23 @@ import typer
 from nextclip.cli.options import JsonOption, LabelFilter, ProjectOption, ServerOption, reach
 from nextclip.cli.output import as_span, counted, note, print_json, print_table, say, working
 from nextclip.client.exchange import write_whole
-from nextclip.client.saved_detector import Detector
+from nextclip.client.saved_detector import Detector, Searched
+from nextclip.media.files import absolute, content_id
 from nextclip.values.errors import InvalidArgument, UnreadableVideo
 from nextclip.values.exchange import USEFUL_SCORE
+
+_DETECTION_COLUMNS = [
+    "video",
+    "label",
+    "start_frame",
+    "end_frame",
+    *"xywh",
+    "score",
+    "start_seconds",
+    "end_seconds",
+    "clock_time",
+]
+_FILE_COLUMNS = ["video", "status", "seconds", "detections", "problem"]
 
 
 def save_detector(
@@ -41,7 +56,13 @@ def run_detector(
         float, typer.Option(help="Leave out weaker candidates; 0 shows all.")
     ] = USEFUL_SCORE,
     output: Annotated[
-        Path | None, typer.Option("--output", "-o", metavar="FILE", help="Write CSV there.")
+        Path | None,
+        typer.Option(
+            "--output",
+            "-o",
+            metavar="FILE",
+            help="Write CSV there, and each file's status beside it. The next run adds only what is new.",
+        ),
     ] = None,
     draw: Annotated[
         Path | None, typer.Option(metavar="DIR", help="Write each video there, with its detections drawn on.")
@@ -50,36 +71,89 @@ def run_detector(
         str | None,
         typer.Option(metavar="NAME|DIR", help="Where the appearance model is.", show_default="as saved"),
     ] = None,
+    again: Annotated[
+        bool, typer.Option("--again", help="Search the files that were done before, too.")
+    ] = False,
     json: JsonOption = False,
 ) -> None:
-    """Find actions in new videos with a saved detector. No project is needed."""
-    from nextclip.formats.table_writing import write_detections
+    """Find actions in new videos with a saved detector, and no project. It fails if a file cannot be read."""
+    from nextclip.client.nightly import Journal
 
     if output and not output.parent.is_dir():
         raise InvalidArgument(f"Cannot write {output} (its folder does not exist).")
     with working("Loading the detector") as show:
-        detector = Detector(file, model)
-        results = list(detector.search(videos, label, min_score=min_score, draw=draw, on_progress=show))
+        detector, fresh = Detector(file, model), []
+        settings = f"{content_id(absolute(file))} {label!r} {min_score} {draw and absolute(draw)}"
+        journal = Journal(output, settings, videos, again) if output else None
+        skip = journal.has if journal else lambda _: False
+        for result in detector.search(
+            videos, label, min_score=min_score, draw=draw, skip=skip, on_progress=show
+        ):
+            fresh.append(result)
+            if journal:
+                journal.add(result)
+    results = sorted(journal.results.values() if journal else fresh, key=lambda result: result.path)
+    if len({result.video for result in results}) < len(results):
+        results = [replace(result, video=str(result.path)) for result in results]
+    _show(results, output, json)
     for result in results:
         if result.problem:
-            note(f"Skipped {result.path}: {result.problem}.", "yellow")
-    searched = [result for result in results if not result.problem]
-    if not searched:
+            note(f"Could not read {result.path}: {result.problem}.", "red")
+    read, found = (
+        [result for result in results if not result.problem],
+        sum(len(r.detections) for r in results),
+    )
+    earlier = f" ({len(results) - len(fresh):,} searched before)" * (len(results) > len(fresh))
+    note(f"{counted(found, 'detection')} of {min_score:g} or more in {counted(len(read), 'video')}{earlier}.")
+    if len(read) < len(results):
         raise typer.Exit(UnreadableVideo.exit_code)
-    alike = len({result.video for result in searched}) < len(searched)
+
+
+def _show(results: list[Searched], output: Path | None, json: bool) -> None:
+    from nextclip.formats.report_tables import clock
+    from nextclip.formats.table_writing import csv_bytes
+
     found = [
-        (str(result.path) if alike else result.video, d) for result in searched for d in result.detections
+        (result, *pair) for result in results for pair in zip(result.detections, result.times, strict=True)
     ]
     if output:
-        write_whole(output, write_detections(found))
-    if json:
-        print_json([{"video": video, **asdict(detection)} for video, detection in found])
-    elif found and not output:
-        print_table(
-            ["video", "label", "span", "score"],
-            ((v, d.label, as_span(d), f"{d.score:.2f}") for v, d in found),
+        rows = (
+            (
+                r.video,
+                d.label,
+                d.start_frame,
+                d.end_frame,
+                *(d.box or [""] * 4),
+                d.score,
+                *times,
+                clock(_at(r, times[0])),
+            )
+            for r, d, times in found
         )
-    note(f"{counted(len(found), 'detection')} of {min_score:g} or more in {counted(len(searched), 'video')}.")
+        write_whole(output, csv_bytes(_DETECTION_COLUMNS, rows))
+        files = (
+            (r.video, r.status, *(["", ""] if r.problem else [r.seconds, len(r.detections)]), r.problem)
+            for r in results
+        )
+        write_whole(output.with_suffix(".files.csv"), csv_bytes(_FILE_COLUMNS, files))
+    if json:
+        print_json(
+            [
+                {"video": r.video, **asdict(d), "start_seconds": start, "end_seconds": end}
+                for r, d, (start, end) in found
+            ]
+        )
+    elif results and not output:
+        cells = [
+            (r.video, d.label, as_span(d), f"{d.score:.2f}", f"{start:.2f} to {end:.2f}", r.status)
+            for r, d, (start, end) in found
+        ]
+        cells += [(r.video, "", "", "", "", r.status) for r in results if not r.detections]
+        print_table(["video", "label", "span", "score", "seconds", "status"], cells)
+
+
+def _at(result: Searched, seconds: float) -> datetime | None:
+    return result.clock_time and result.clock_time + timedelta(seconds=seconds)
 
 
 COMMANDS = {"Exchange": {"save-detector": save_detector, "run-detector": run_detector}}

@@ -1,12 +1,14 @@
 """The command that says how a project stands."""
 
 import contextlib
+from collections.abc import Iterator
 from typing import Annotated
 
 import typer
 
 from nextclip.cli.options import JsonOption, ProjectOption, ServerOption, reach
 from nextclip.cli.output import counted, print_json, print_table, say, working
+from nextclip.values.status import Interval, LabelStatus
 
 
 def status(
@@ -15,7 +17,7 @@ def status(
     server: ServerOption = None,
     json: JsonOption = False,
 ) -> None:
-    """Count the videos, clips and labels, estimate each detector's quality, and say when to stop."""
+    """Count the videos, clips and labels, give each detector's quality, and say what to do next."""
     with reach(project, server) as opened, working("Estimating") if refresh else contextlib.nullcontext():
         now = opened.status(refresh=refresh)
     if json:
@@ -34,6 +36,10 @@ def status(
     if now.videos_without_streams:
         lacking = counted(now.videos_without_streams, "video")
         say(f"{lacking} cannot be used by the detector yet. Run `nextclip add`, with any files that moved.")
+    if now.missing_videos:
+        say(f"The files of {counted(now.missing_videos, 'video')} are gone. `nextclip videos` names them.")
+    if now.held_out_videos:
+        say(f"Held out from training: {counted(now.held_out_videos, 'video')}.")
     if not now.labels:
         return say("No labels yet. Start with `nextclip select LABEL`.")
     say()
@@ -44,21 +50,34 @@ def status(
             label.labelled_clips,
             label.unlabelled_clips,
             f"{label.seconds_watched / 60:,.1f}",
-            f"{ap:.2f}" if (ap := label.estimate and label.estimate.average_precision) else "",
+            as_range(label.estimate.quality, ".2f") if label.estimate and label.estimate.quality else "",
         )
         for label in now.labels
     )
-    print_table(["label", "actions", "clips labelled", "clips left", "minutes watched", "estimated AP"], rows)
+    print_table(["label", "actions", "clips labelled", "clips left", "minutes watched", "AP (95%)"], rows)
     say()
     for label in now.labels:
-        if label.estimate is None:
-            say(f"{label.label}: there is no estimate yet. `select` or `status --refresh` makes one.")
-        else:
-            behind = (
-                "" if label.estimate.current else " That was before the last change; --refresh renews it."
-            )
-            say(f"{label.label}: {label.estimate.advice}{behind}")
+        say(f"{label.label}: {' '.join(_remarks(label))}")
     return None
+
+
+def _remarks(label: LabelStatus) -> Iterator[str]:
+    if label.estimate is None:
+        yield "there is no estimate yet. `select` or `status --refresh` makes one."
+    else:
+        yield label.estimate.advice
+        if label.estimate.basis:
+            yield f"Its AP rests on {label.estimate.basis}."
+        if not label.estimate.current:
+            yield "That was before the last change; --refresh renews it."
+    if label.conflicts:
+        yield f"{counted(label.conflicts, 'conflict')} to settle: see `nextclip conflicts`."
+    if label.agreement:
+        yield str(label.agreement)
+
+
+def as_range(interval: Interval, form: str) -> str:
+    return f"{interval.value:{form}} ({interval.low:{form}} to {interval.high:{form}})"
 
 
 COMMANDS = {"Results": {"status": status}}

@@ -7,6 +7,7 @@ import threading
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import CancelledError, ThreadPoolExecutor, wait
 from dataclasses import dataclass
+from datetime import datetime
 from pathlib import Path
 
 from nextclip.client.exchange import read_whole
@@ -15,6 +16,9 @@ from nextclip.values.detections import Detection
 from nextclip.values.errors import InvalidArgument, NotFound, NotReady, UnreadableVideo, did_you_mean
 from nextclip.values.exchange import USEFUL_SCORE
 from nextclip.values.progress import OnProgress, Progress
+from nextclip.values.reports import FOUND, NONE_FOUND, UNREADABLE
+from nextclip.values.streams import steps_stream
+from nextclip.values.timeline import Timeline
 
 _REPORT_SECONDS = 0.2
 
@@ -27,6 +31,18 @@ class Searched:
     detections: tuple[Detection, ...]
     problem: str = ""
     """Why it could not be searched, if so."""
+    times: tuple[tuple[float, float], ...] = ()
+    """Each detection's start and end, in seconds."""
+    seconds: float = 0.0
+    clock_time: datetime | None = None
+    """Of its second 0, if its name or tags say."""
+    size: int = 0
+    modified_ns: int = 0
+    """Of the file, before it was searched."""
+
+    @property
+    def status(self) -> str:
+        return UNREADABLE if self.problem else FOUND if self.detections else NONE_FOUND
 
 
 class Detector:
@@ -37,14 +53,16 @@ class Detector:
         from nextclip.client.progress_bars import progress_bars
         from nextclip.formats import detector_file
         from nextclip.media.appearance_model import full_name, load_model
-        from nextclip.store.files.streams import steps_stream
         from nextclip.values.settings import load_settings
 
         self._saved = detector_file.read(read_whole(path), str(path))
-        self._workers = load_settings(workers=workers).workers
+        settings = load_settings(workers=workers)
+        self._workers, self._device = settings.workers, settings.device
         with progress_bars("Loading the model") as show:
             self._model = load_model(full_name(model or self._saved.model), show)
-        if steps_stream(self._model.fingerprint if self._model else None) != self._saved.steps:
+        if not (
+            self._model.holds(self._saved.steps) if self._model else self._saved.steps == steps_stream(None)
+        ):
             raise NotReady(
                 f"{path} was trained on other features than {model or self._saved.model} gives here. "
                 f"Give the model that it was trained with ({self._saved.model}), or save it again."
@@ -68,7 +86,7 @@ class Detector:
                     min_score,
                     self._workers,
                     lambda share: show(Progress("Reading the video", share, 1)),
-                )
+                )[0]
         except UnreadableVideo as error:
             raise UnreadableVideo(f"Cannot search {video}: {error}.") from None
 
@@ -79,14 +97,17 @@ class Detector:
         *,
         min_score: float = USEFUL_SCORE,
         draw: StrPath | None = None,
+        skip: Callable[[VideoFile], bool] = lambda _: False,
         on_progress: OnProgress = lambda _: None,
     ) -> Iterator[Searched]:
         """Each video in these files and folders, in order. One that cannot be read stops no other.
 
-        With `draw`, each is also written under that folder, with its detections drawn on.
+        With `draw`, each is also written under that folder, with its detections drawn on. Files for which
+        `skip` is true are left out.
         """
         files, problems = find_videos([paths] if isinstance(paths, str | os.PathLike) else paths)
         labels, targets = self._chosen(label), _targets(files, absolute(draw)) if draw else {}
+        files = [file for file in files if not skip(file)]
         threads = max(self._workers // max(len(files), 1), 1)
 
         stopping, shares = threading.Event(), dict.fromkeys(files, 0.0)
@@ -98,12 +119,15 @@ class Detector:
                 shares[file] = done
 
             try:
-                found = self._detect(file.path, labels, min_score, threads, share)
+                found, timeline = self._detect(file.path, labels, min_score, threads, share)
                 if draw:
                     self._draw(file.path, found, targets[file.path], lambda _: share(1))
             except UnreadableVideo as error:
                 return Searched(file.name, file.path, (), str(error))
-            return Searched(file.name, file.path, tuple(found))
+            seconds = timeline.seconds.round(6).tolist()
+            times = tuple((seconds[each.start_frame], seconds[each.end_frame]) for each in found)
+            about = seconds[-1], timeline.clock_time(file.name), file.size, file.modified_ns
+            return Searched(file.name, file.path, tuple(found), "", times, *about)
 
         yield from (Searched(Path(file.path).name, Path(file.path), (), file.reason) for file in problems)
         pool = ThreadPoolExecutor(self._workers)
@@ -130,19 +154,22 @@ class Detector:
         min_score: float,
         threads: int,
         on_share: Callable[[float], object],
-    ) -> list[Detection]:
+    ) -> tuple[list[Detection], Timeline]:
         from nextclip.coordinator.detectors import to_detections
         from nextclip.media.analysis import step_features
 
         features, timeline = step_features(
-            path, self._model.embedder(self._workers) if self._model else None, on_share, threads
+            path,
+            self._model.embedder(self._workers, self._device) if self._model else None,
+            on_share,
+            threads,
         )
         found = [
             d
             for label in labels
             for d in to_detections(self._saved.by_label[label].detect(features), label, timeline)
         ]
-        return sorted((d for d in found if d.score >= min_score), key=lambda d: -d.score)
+        return sorted((d for d in found if d.score >= min_score), key=lambda d: -d.score), timeline
 
     def _draw(
         self, source: Path, found: list[Detection], target: Path, on_share: Callable[[float], object]

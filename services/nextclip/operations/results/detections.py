@@ -5,17 +5,14 @@ import math
 from collections.abc import Callable
 from pathlib import Path
 
-import numpy as np
-
 from al_core.detector.hough import HoughDetector, HoughSettings
 from al_core.examples import Features
-from al_core.features.interest_points import InterestPoints
 from al_core.features.step_values import OWN
-from al_core.features.working_scale import working_size
 from nextclip.coordinator.catalogue import Catalogue
 from nextclip.coordinator.detectors import to_detections
-from nextclip.indexing.step_streams import catch_up, recipe_in_force
-from nextclip.media.analysis import analyse, step_features
+from nextclip.indexing.step_streams import recipe_in_force
+from nextclip.indexing.waiting import await_refined, await_words
+from nextclip.media.analysis import step_features, word_features
 from nextclip.operations.labels.label_names import known_label
 from nextclip.runtime.workspace import Workspace
 from nextclip.store.tables import sources
@@ -42,13 +39,16 @@ def detect(workspace: Workspace, request: DetectRequest) -> Detections:
     if request.detector not in ("", _LEARNED, _HOUGH):
         raise InvalidArgument(f"There is no detector {request.detector!r}. Choose {_LEARNED} or {_HOUGH}.")
     hough = request.detector == _HOUGH
-    if not hough:
-        catch_up(workspace)
     with workspace.database.read() as db:
         label = known_label(db, request.label)
-        catalogue = workspace.catalogues.current(db)
         sent = request.video in workspace.offered or workspace.folder.uploads.details(request.video)
         video_id = request.video if sent else sources.find(db, request.video).id
+    if hough:
+        await_words(workspace)
+    else:
+        await_refined(workspace, [video_id])
+    with workspace.database.read() as db:
+        catalogue = workspace.catalogues.current(db)
         examples = catalogue.examples(db, label) if hough else []
         learned = None if hough else catalogue.detector(db, label)
     if learned is None and not any(example.actions for example in examples):
@@ -97,13 +97,6 @@ def _read_steps(workspace: Workspace, catalogue: Catalogue, path: Path) -> tuple
 
 def _read_words(workspace: Workspace, catalogue: Catalogue, path: Path) -> tuple[Features, Timeline]:
     vocabulary = workspace.folder.streams.vocabulary(catalogue.state.vocabulary)
-    points, words = [], []
-
-    def keep(found: InterestPoints, share: float) -> None:
-        _on_share(workspace, share)
-        points.append(found.points)
-        words.append(vocabulary.words(found))
-
-    timeline = analyse(path, keep, workspace.settings.workers).timeline
-    size = working_size(timeline.width, timeline.height)
-    return Features(*size, int(timeline.ticks[-1]), np.concatenate(points), np.concatenate(words)), timeline
+    return word_features(
+        path, vocabulary, functools.partial(_on_share, workspace), workspace.settings.workers
+    )

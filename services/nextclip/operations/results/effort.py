@@ -1,23 +1,27 @@
-"""How much work a label has taken."""
+"""A label's quality against the work that went into it."""
 
-from dataclasses import dataclass
+import bisect
 from itertools import accumulate
 
+from nextclip.operations.labels.label_names import known_label
 from nextclip.runtime.workspace import Workspace
-from nextclip.store.tables import history
+from nextclip.store.tables import answered, estimates
+from nextclip.values.requests.effort import Effort, GetEffortRequest
+from nextclip.values.status import Milestone
 
-_CURVE_POINTS = 200
-
-
-@dataclass(frozen=True)
-class Effort:
-    seconds_spent: float
-    found: tuple[tuple[int, int], ...]
-    """Answers given, and how many of them had the action, from the first to the last."""
+_MOST_MILESTONES = 200
 
 
-def effort(workspace: Workspace, label: str) -> Effort:
+@GetEffortRequest.handler
+def get_effort(workspace: Workspace, request: GetEffortRequest) -> Effort:
     with workspace.database.read() as db:
-        seconds, outcomes = history.seconds_spent(db, label), history.outcomes(db, label)
-    found = list(enumerate(accumulate(map(int, outcomes), initial=0)))
-    return Effort(seconds, (*found[: -1 : len(found) // _CURVE_POINTS + 1], found[-1]))
+        label = known_label(db, request.label)
+        work, history = answered.work(db, label), estimates.history(db, label)
+    times, spent = [time for time, _ in work], list(accumulate((seconds for _, seconds in work), initial=0.0))
+    milestones = [
+        Milestone(spent[bisect.bisect(times, time)], estimate.quality, estimate.basis)
+        for time, estimate in history
+        if estimate.quality
+    ]
+    newest_first = milestones[:: -(len(milestones) // _MOST_MILESTONES + 1)]
+    return Effort(spent[-1], tuple(reversed(newest_first)))

@@ -1,56 +1,40 @@
-"""What the detector sees in the project's own clips. Nothing here leases or changes anything."""
+"""The detector's scores through a video of the project."""
 
 import numpy as np
 
-from al_core.arrays import Floats
 from al_core.features.step_values import STEP_TICKS
-from al_core.selection.similar import most_like
-from al_core.selection.variance_lookahead import best_windows
-from nextclip.coordinator.detectors import to_detections
-from nextclip.coordinator.ranker import label_state
+from nextclip.operations.results.search import span_in
+from nextclip.operations.results.similar import similar_clips as similar_clips
 from nextclip.runtime.workspace import Workspace
-from nextclip.values.detections import Detection
-from nextclip.values.errors import NotFound
+from nextclip.store.tables import sources
+from nextclip.values.errors import InvalidArgument
+from nextclip.values.limits import MOST_LABELS, check_count
+from nextclip.values.requests.scores import Curve, Curves, GetScoresRequest
+
+_MOST_POINTS = 10_000
+_CONTEXT = 300  # ticks either side of the span, as an action may begin or end there
 
 
-def score_curve(
-    workspace: Workspace, video_id: str, label: str, start_frame: int, end_frame: int
-) -> Floats | None:
-    """For each frame, the score of the best candidate that covers it; None without a detector."""
+@GetScoresRequest.handler
+def get_scores(workspace: Workspace, request: GetScoresRequest) -> Curves:
+    check_count(len(request.labels), MOST_LABELS, "labels")
+    check_count(request.points, _MOST_POINTS, "points")
+    if request.points < 0:
+        raise InvalidArgument(f"The number of points cannot be negative, as {request.points} is.")
     with workspace.database.read() as db:
-        catalogue = workspace.catalogues.current(db)
-        detector = catalogue.detector(db, label) if catalogue.has_steps(video_id) else None
-    if detector is None:
-        return None
-    steps = catalogue.timeline(video_id).ticks[start_frame:end_frame] // STEP_TICKS
-    return np.asarray(detector.step_scores(catalogue.features(video_id)).take(steps, mode="clip"))
-
-
-def best_finds(workspace: Workspace, label: str, count: int) -> list[tuple[str, Detection]]:
-    """The video's id and best detection of the likeliest unlabelled clips, best first."""
-    with workspace.database.read() as db:
-        catalogue = workspace.catalogues.current(db)
-        detector = catalogue.detector(db, label)
-        if detector is None:
-            return []
-        unlabelled = label_state(db, catalogue, label).unlabelled
-    found = best_windows(catalogue.pool, detector.model, unlabelled)
-    finds = []
-    for index in found.clips[np.argsort(-found.scores, kind="stable")[:count]].tolist():
-        clip = catalogue.clips[index]
-        if catalogue.has_steps(clip.video_id):
-            best = detector.detect(catalogue.pool.clips[index])[:1]
-            (detection,) = to_detections(best, label, catalogue.timeline(clip.video_id), clip.start_tick)
-            finds.append((clip.video_id, detection))
-    return finds
-
-
-def similar_clips(workspace: Workspace, clip_id: int, count: int) -> list[int]:
-    """The ids of the clips most like this one, labelled or not."""
-    with workspace.database.read() as db:
-        catalogue = workspace.catalogues.current(db)
-    others = np.array([clip.id != clip_id for clip in catalogue.clips], np.bool_)
-    if others.all():
-        raise NotFound(f"The project has no clip {clip_id}.")
-    example = catalogue.pool.clips[int(others.argmin())]
-    return [catalogue.clips[index].id for index in most_like(catalogue.pool, example, others, count)]
+        video, catalogue = sources.find(db, request.video), workspace.catalogues.current(db)
+        start, end = span_in(video.frames, request.start_frame, request.end_frame)
+        labels = request.labels if catalogue.has_steps(video.id) else ()
+        detectors = {label: detector for label in labels if (detector := catalogue.detector(db, label))}
+    if not detectors:
+        return Curves(())
+    ticks, whole = catalogue.timeline(video.id).ticks[start:end], catalogue.features(video.id)
+    first = max(int(ticks[0]) - _CONTEXT, 0) // STEP_TICKS * STEP_TICKS
+    features = whole.between(first, min(int(ticks[-1]) + _CONTEXT, whole.length))
+    parts = np.linspace(0, end - start, min(request.points or _MOST_POINTS, end - start), endpoint=False)
+    curves = []
+    for label, detector in detectors.items():
+        scores = detector.step_scores(features).take((ticks - first) // STEP_TICKS, mode="clip")
+        highest = np.maximum.reduceat(scores, parts.astype(np.intp))
+        curves.append(Curve(label, tuple(highest.astype(np.float64).round(3).tolist())))
+    return Curves(tuple(curves))

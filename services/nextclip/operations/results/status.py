@@ -1,7 +1,7 @@
 """Says how a project stands."""
 
 from nextclip.runtime.workspace import Workspace
-from nextclip.store.tables import progress, rankings
+from nextclip.store.tables import status
 from nextclip.values.requests.status import GetStatusRequest
 from nextclip.values.status import Status
 
@@ -9,4 +9,4 @@ from nextclip.values.status import Status
 @GetStatusRequest.handler
 def get_status(workspace: Workspace, _: GetStatusRequest) -> Status:
     with workspace.database.read() as db:
-        return progress.status(db, len(rankings.stale(db)))
+        return status.of_project(db)

@@ -7,4 +7,4 @@ from nextclip.values.calls import Done, Request
 
 @dataclass(frozen=True)
 class RefreshEstimatesRequest(Request[Done], role="annotator"):
-    pass
+    whole_pool = True

@@ -10,6 +10,8 @@ from nextclip.values.requests.selection import (
 
 @dataclass(frozen=True)
 class SelectSimilarRequest(Request[Tasks], role="annotator"):
+    whole_pool = True
+
     labels: tuple[str, ...]
     video: str
     start_frame: int | None = None

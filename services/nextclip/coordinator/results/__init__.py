@@ -1,0 +1,1 @@
+"""Work on the whole pool for events, audits and advice."""
