@@ -8,7 +8,7 @@ import typer
 import nextclip
 from nextclip.cli.options import JsonOption, ProjectOption, ServerOption, reach
 from nextclip.cli.output import counted, note, print_json, say
-from nextclip.client.project import Project
+from nextclip.cli.warm_up import warming_up
 from nextclip.values.errors import InvalidArgument, UnreadableVideo
 from nextclip.values.videos import AddReport
 
@@ -51,27 +51,29 @@ def add(
     json: JsonOption = False,
 ) -> None:
     """Index videos, so that their clips can be selected. Run it again to resume, or after moving them."""
-    with _with_model(project, server, model, create=bool(paths)) as opened:
+    from nextclip.values.settings import load_settings
+
+    settings = load_settings(project=project)
+    remote = bool(server or (settings.server and not project))
+    if model and remote:
+        raise InvalidArgument(
+            "A server cannot change the model. Run this where the project is, with --project."
+        )
+    with (
+        nextclip.open(settings.project, model=model)
+        if model
+        else reach(project, server, create=bool(paths)) as opened,
+        warming_up(settings.warm_up and not remote),
+    ):
         report = opened.add(paths or [], fps=fps, refine=refine)
         print_json(report) if json else say(summary(report) if paths else "The project's videos are indexed.")
         if paths and not report.added and not report.known:
             raise typer.Exit(UnreadableVideo.exit_code)
+        if not json and not remote and opened.indexing().stage:
+            note("A second, finer pass follows while you label. `nextclip add --refine` makes it now.")
         if embeddings:
             count = opened.add_embeddings(embeddings, replace=replace_embeddings)
             (note if json else say)(f"Stored the embeddings of {counted(count, 'video')}.")
-
-
-def _with_model(project: Path | None, server: str | None, model: str | None, create: bool) -> Project:
-    from nextclip.values.settings import load_settings
-
-    if model is None:
-        return reach(project, server, create)
-    settings = load_settings(project=project)
-    if server or (settings.server and not project):
-        raise InvalidArgument(
-            "The model cannot be changed through a server. Run this where the project is, with --project."
-        )
-    return nextclip.open(settings.project, model=model)
 
 
 def summary(report: AddReport) -> str:

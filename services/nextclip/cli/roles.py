@@ -48,8 +48,10 @@ def gateway() -> None:
 def coordinator() -> None:
     """Rank and index for a cluster. Run two, and one stands by."""
     from nextclip.api.metrics_port import observing
+    from nextclip.operations.dispatch import answer_for_gateways
 
     with _role("server") as (projects, stopping), observing(projects) as metrics:
+        answer_for_gateways(projects.machinery)
         projects.ready.set()
         _log.info("Ready.", extra={"metrics": metrics})
         while not stopping.is_set():

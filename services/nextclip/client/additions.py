@@ -15,6 +15,13 @@ from nextclip.values.videos import AddReport
 _log = logging.getLogger("nextclip")
 
 
+def log_remarks(report: AddReport) -> None:
+    for file in report.skipped:
+        _log.warning("Skipped %s: %s.", printable(file.path), printable(file.reason))
+    for remark in (*report.changed, *report.notes):
+        _log.warning("%s", printable(str(remark)))
+
+
 class AdditionCalls(Calls):
     def add(
         self,
@@ -37,10 +44,7 @@ class AdditionCalls(Calls):
                 show,
                 AddOptions(fps, refine),
             )
-        for file in report.skipped:
-            _log.warning("Skipped %s: %s.", printable(file.path), printable(file.reason))
-        for remark in (*report.changed, *report.notes):
-            _log.warning("%s", printable(str(remark)))
+        log_remarks(report)
         self._last_write = None  # the next selection waits for everything so far
         return report
 

@@ -1,6 +1,8 @@
 """Shows progress on standard error, once the work has lasted long enough to need it."""
 
 import contextlib
+import functools
+import sys
 import threading
 from collections.abc import Iterator
 
@@ -10,7 +12,31 @@ import rich.progress
 from nextclip.values.progress import OnProgress, Progress, watcher
 
 _PATIENCE_SECONDS = 1
+_LOOK_SECONDS = 0.5
 _LINE_SECONDS = 10  # between lines in a log, where a bar cannot be redrawn
+
+
+@functools.cache
+def _compilations() -> list[object]:
+    """Those under way, in any thread."""
+    from numba.core import event
+
+    under_way: list[object] = []
+
+    class Listener(event.Listener):  # type: ignore[misc]
+        def on_start(self, started: object) -> None:
+            under_way.append(started)
+
+        def on_end(self, _: object) -> None:
+            del under_way[-1:]
+
+    event.register("numba:compile", Listener())
+    return under_way
+
+
+def _compiling() -> str:
+    in_use = "numba.core.event" in sys.modules  # it is slow to import
+    return " (compiling, on this first use only)" if in_use and _compilations() else ""
 
 
 class _Bars:
@@ -30,7 +56,7 @@ class _Bars:
         )
         self._waiting = self._bars.add_task(doing, total=None)
         self._stages: dict[str, rich.progress.TaskID] = {}
-        self._line = f"{doing}..."
+        self._doing, self._line = doing, f"{doing}..."
 
     def update(self, progress: Progress) -> None:
         if progress.stage not in self._stages:
@@ -44,9 +70,10 @@ class _Bars:
             return
         if self._console.is_terminal or self._console.is_jupyter:
             with self._bars:
-                done.wait()
+                while not done.wait(_LOOK_SECONDS):
+                    self._bars.update(self._waiting, description=self._doing + _compiling())
         while not done.is_set():
-            self._console.print(self._line)
+            self._console.print(self._line + _compiling())
             done.wait(_LINE_SECONDS)
 
 

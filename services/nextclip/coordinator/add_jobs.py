@@ -9,6 +9,7 @@ from sqlalchemy import Connection
 from nextclip.indexing.host import Host
 from nextclip.indexing.server_sources import add_copies, is_allowed
 from nextclip.store.tables import long_operations, videos
+from nextclip.values.jobs import Cancelled
 from nextclip.values.progress import Progress
 
 if TYPE_CHECKING:
@@ -35,6 +36,8 @@ class AddJobHandler:
                 reported_at = time.monotonic()
                 with database.write(durable=False) as db:
                     term.fence(db)
+                    if long_operations.is_done(db, subject):
+                        raise Cancelled
                     long_operations.report_progress(db, subject, progress)
 
         with database.read() as db:
@@ -43,7 +46,10 @@ class AddJobHandler:
             return
         allowed = functools.partial(is_allowed, self._host.settings)
         files, sources, options = request
-        report = add_copies(self._host, files, sources, allowed, on_progress, options)
+        try:
+            report = add_copies(self._host, files, sources, allowed, on_progress, options)
+        except Cancelled:
+            return
         with database.write() as db:
             term.fence(db)
             long_operations.finish(db, subject, report)

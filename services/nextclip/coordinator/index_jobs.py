@@ -7,7 +7,7 @@ from sqlalchemy import Connection
 from nextclip.coordinator.service import Term
 from nextclip.indexing.erasure import delete_replaced_files
 from nextclip.indexing.host import Host
-from nextclip.indexing.indexer import Spell, next_stage
+from nextclip.indexing.indexer import Spell
 from nextclip.indexing.repair import forget_damaged
 from nextclip.indexing.step_streams import settle_first_model
 from nextclip.indexing.words import assign_words
@@ -25,7 +25,7 @@ class IndexJobHandler:
         self._host, self._since = host, time.monotonic()
 
     def unfinished(self, db: Connection) -> list[int]:
-        return [0] if next_stage(db, self._is_refining(db)) else []
+        return [0] if backlog.next_stage(db, self._is_refining(db)) else []
 
     def run(self, subject: int, term: Term) -> None:
         host = self._host
@@ -50,7 +50,7 @@ class IndexJobHandler:
         settle_first_model(self._host)
         with self._host.database.read() as db:
             refining = self._is_refining(db)
-            stage = next_stage(db, refining)
+            stage = backlog.next_stage(db, refining)
             has_points = not backlog.waits(db, "points")
         if stage == "points" and has_points:
             assign_words(self._host, term.check, term.fence)

@@ -1,8 +1,10 @@
 """The job that brings a ranking up to date."""
 
+import contextlib
 import functools
 
 from sqlalchemy import Connection
+from sqlalchemy.exc import NoResultFound
 
 from nextclip.coordinator.catalogue import Catalogues
 from nextclip.coordinator.ranker import Ranked, Ranker
@@ -32,6 +34,10 @@ class RankJobHandler:
         return [ranking.id for ranking in rankings.stale(db)]
 
     def run(self, subject: int, term: Term) -> None:
+        with contextlib.suppress(NoResultFound):  # the ranking went with an erased video
+            self._run(subject, term)
+
+    def _run(self, subject: int, term: Term) -> None:
         if self._lacks_words(subject):
             return  # the indexer asks again
         started_at = self._last_answer(subject)

@@ -1,5 +1,6 @@
 """The coordinator's loop: hold the project's lock, take jobs, and try again those that fail."""
 
+import contextlib
 import logging
 import threading
 import time
@@ -11,14 +12,15 @@ from sqlalchemy import Connection
 
 from nextclip.jobs.queue import JobQueue
 from nextclip.store.db.database import Database, Lock
-from nextclip.store.tables import jobs, versions
+from nextclip.store.tables import expiry, jobs, versions
 from nextclip.values import metrics
-from nextclip.values.errors import Unavailable
+from nextclip.values.errors import NextclipError, Unavailable
 from nextclip.values.jobs import Job, JobKind
 
 _log = logging.getLogger(__name__)
 _FIRST_RETRY_SECONDS = 0.2
 _OUTAGE_SECONDS = 1  # between tries while a server that the job needs is away
+_EXPIRY_SECONDS = 6 * 3600
 _RECONCILE_SECONDS = 5  # how soon a job that the queue has lost is asked for again
 
 
@@ -107,7 +109,15 @@ class Coordinator:
         for thread in threads:
             thread.start()
         for thread in threads:
-            thread.join()
+            while thread.is_alive():
+                self._expire(term)
+                thread.join(_EXPIRY_SECONDS)
+
+    def _expire(self, term: Term) -> None:
+        with contextlib.suppress(Unavailable, Abandoned):
+            term.check()
+            with self._database.write(durable=False) as db:
+                expiry.delete_expired(db, time.time())
 
     def _serve(self, kind: JobKind, term: Term) -> None:
         reconcile_at = 0.0
@@ -154,9 +164,15 @@ class Coordinator:
             _log.warning("A job waits for a server: %s", error)
             outcome, again_in = "postponed", _OUTAGE_SECONDS
         except Exception as error:
-            _log.exception("Attempt %d of %d at a %s job failed.", attempt, jobs.MOST_ATTEMPTS, job.kind)
+            expected = isinstance(error, NextclipError)  # whoever waits for the job is told
+            _log.log(
+                logging.INFO if expected else logging.ERROR,
+                "Attempt %d of %d at the job %r failed.",
+                *(attempt, jobs.MOST_ATTEMPTS, job.kind),
+                exc_info=True,
+            )
             outcome, again_in = "failed", _FIRST_RETRY_SECONDS * 3 ** (attempt - 1)
-            failure = f"{type(error).__name__}: {error}"
+            failure = str(error) if expected else f"{type(error).__name__}: {error}"
         metrics.JOB_SECONDS.labels(job.kind, outcome).observe(time.monotonic() - started)
         self._on_done()
         with self._database.write(durable=False) as db:

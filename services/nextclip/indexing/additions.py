@@ -15,12 +15,13 @@ from nextclip.indexing.intake import Candidate, Question, Surveyed, enter, ident
 from nextclip.indexing.step_streams import settle_model
 from nextclip.indexing.waiting import await_hurried, await_selectable, wake_indexer
 from nextclip.indexing.workers import index_workers
-from nextclip.media.files import StrPath, scan
+from nextclip.media.files import StrPath, VideoFile, scan
 from nextclip.scoring.compute import Check
 from nextclip.store.tables import backlog, parts, rankings, rates, sources, stream_records, versions, videos
 from nextclip.store.tables.sources import NewSource
 from nextclip.values.errors import UnreadableVideo
 from nextclip.values.indexing import PLAIN, AddOptions
+from nextclip.values.jobs import Cancelled
 from nextclip.values.progress import OnProgress, Progress
 from nextclip.values.requests.uploads import UploadedFile
 from nextclip.values.text import counted
@@ -38,6 +39,13 @@ def add_paths(
 ) -> AddReport:
     """Add files and folders of this machine, which are referred to, not copied."""
     files, problems, notes = scan(paths)
+    report = add_files(host, files, on_progress, options)
+    return replace(report, skipped=(*problems, *report.skipped), notes=(*notes, *report.notes))
+
+
+def add_files(
+    host: Host, files: Sequence[VideoFile], on_progress: OnProgress, options: AddOptions
+) -> AddReport:
     with host.database.read() as db:
         seen = sources.by_path(db)
     candidates = []
@@ -46,8 +54,7 @@ def add_paths(
         old = seen.get(source.path)
         unchanged = old and (old.size, old.modified_ns) == (file.size, file.modified_ns)
         candidates.append(Candidate(source, file, file.size, old.video_id if old and unchanged else ""))
-    report = _Addition(host, options, on_progress).of(candidates)
-    return replace(report, skipped=(*problems, *report.skipped), notes=(*notes, *report.notes))
+    return _Addition(host, options, on_progress).of(candidates)
 
 
 def add_uploads(
@@ -71,8 +78,24 @@ class _Addition:
         self._first_paths: dict[str, str] = {}  # by new video
         self._notes: dict[str, list[str]] = defaultdict(list)
         self._reading = Progress("Reading", 0, 1)
+        self._from_first_release: set[str] = set()
 
     def of(self, candidates: Sequence[Candidate]) -> AddReport:
+        try:
+            self._read(candidates)
+            changed = carry_labels(self._host, set(self._linked.values()), self._on_progress)
+            self._await_index()
+        except Cancelled:
+            with self._host.database.write() as db:
+                for video_id in self._first_paths:
+                    backlog.set_aside(db, video_id, "its addition was cancelled")
+            self._name_failures()
+            raise
+        self._name_failures()
+        self._host.prepare_pool(self._on_progress)
+        return replace(self._report(candidates), changed=changed)
+
+    def _read(self, candidates: Sequence[Candidate]) -> None:
         host = self._host
         if candidates or host.wanted_model:
             settle_model(host, self._on_progress)
@@ -85,25 +108,27 @@ class _Addition:
             self._enter(wave)
             done += sum(candidate.size for candidate in wave)
         self._on_progress(Progress("Reading", 1, 1))
+
+    def _await_index(self) -> None:
+        host = self._host
         if self._options.refine:
             with host.database.write(durable=False) as db:
                 backlog.hurry(db, None)
         await_selectable(host, self._on_progress)
         if self._options.refine:
             await_hurried(host, self._on_progress)
-        self._name_failures()
-        changed = carry_labels(host, set(self._linked.values()), self._on_progress)
-        host.prepare_pool(self._on_progress)
+
+    def _report(self, candidates: Sequence[Candidate]) -> AddReport:
         added: list[str] = []
         known: list[str] = []
         notes = []
-        with host.database.read() as db:
+        with self._host.database.read() as db:
             named = sources.by_path(db)
         for path in (candidate.source.path for candidate in candidates):
             if (video_id := self._linked.get(path)) and path in named:
                 (added if self._first_paths.pop(video_id, None) else known).append(named[path].name)
                 notes += [f"{named[path].name}: {note}." for note in self._notes.pop(video_id, ())]
-        return AddReport(tuple(added), tuple(known), tuple(self._problems), changed, tuple(notes))
+        return AddReport(tuple(added), tuple(known), tuple(self._problems), notes=tuple(notes))
 
     def _enter(self, wave: Sequence[Candidate]) -> None:
         unread = [candidate for candidate in wave if not candidate.video_id]

@@ -27,15 +27,6 @@ _SPELL_SECONDS = 100  # then the job goes back in the queue, which would otherwi
 _GPU_SHARE = 0.25  # so that other parts are decoded while one is on the GPU
 
 
-def next_stage(db: Connection, refining: bool) -> Stage | None:
-    """Unless it is `refining`, the costly streams are made only where someone waits for them."""
-    if backlog.waits(db, "rough"):
-        return "rough"
-    if stream_records.indexer(db).words_wanted:
-        return "points"
-    return "full" if backlog.waits(db, "full", true() if refining else backlog.IS_URGENT) else None
-
-
 class Spell:
     """Some of one stage's parts. Each is committed as it ends, so a kill loses only those under way."""
 
@@ -85,7 +76,7 @@ class Spell:
         while time.monotonic() < self._started + _SPELL_SECONDS:
             with self._host.database.write(durable=False) as db:
                 self._fence(db)
-                if (stream_records.choice(db).steps, next_stage(db, self._refining)) != self._purpose:
+                if (stream_records.choice(db).steps, backlog.next_stage(db, self._refining)) != self._purpose:
                     return
                 alone = not self._taken and backlog.has_suspect(db, self._stage)
                 batch = backlog.take(db, self._stage, at_once, self._under_way, self._only)

@@ -13,6 +13,7 @@ from nextclip.values.progress import OnProgress, Progress, report
 
 _POLL_SECONDS = 0.2
 _OUTAGE_SECONDS = 20
+_STALL_SECONDS = 600
 _SERVER_PATIENCE_SECONDS = 10  # a server refines everything by itself, so its answers soon improve anyway
 
 
@@ -68,8 +69,10 @@ def _await(
     if not total:
         return
     wake_indexer(host)
-    started = well_at = time.monotonic()
+    started = well_at = moved_at = time.monotonic()
+    now_left = total
     while time.monotonic() < started + seconds:
+        before = now_left
         with host.database.read() as db:
             now_left, outage = left(db), stream_records.indexer(db).outage
             cause_of_death = jobs.cause_of_death(db, "index", 0)
@@ -83,6 +86,12 @@ def _await(
             well_at = time.monotonic()
         elif time.monotonic() > well_at + _OUTAGE_SECONDS:
             raise Unavailable(f"Indexing is held up, and will go on from here. {outage}")
+        if now_left != before or host.is_leading:
+            moved_at = time.monotonic()
+        elif time.monotonic() > moved_at + _STALL_SECONDS:
+            raise Unavailable(
+                "The process that coordinates this project is not indexing. Check that it runs."
+            )
         host.await_job(_POLL_SECONDS)
 
 

@@ -1,14 +1,17 @@
 """What the projects of one process share: the deployment's servers, the queue and the workers."""
 
 import threading
-from typing import TYPE_CHECKING, Literal
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Any, Literal
 
 from nextclip.jobs.queue import InProcessQueue, JobQueue
 from nextclip.store.deployment import Deployment
 from nextclip.values.settings import Settings
 
 if TYPE_CHECKING:
+    from nextclip.coordinator.service import JobHandler
     from nextclip.scoring.compute import Compute
+    from nextclip.values.jobs import JobKind
 
 Part = Literal["library", "server", "gateway"]
 """A library coordinates on threads, when a call has to wait. A server always does. A gateway never does."""
@@ -21,6 +24,8 @@ class Machinery:
         self.has_shared_queue = bool(settings.queue_url.get_secret_value())
         self.poll_seconds = 0.5 if self.has_shared_queue else 0.05
         """How soon the work or the exit of another process is noticed, where no message tells of it."""
+        self.more_handlers: dict[JobKind, Callable[[Any], JobHandler]] = {}
+        """For jobs that only a front can do. Each is given a project's workspace."""
         self._queue: JobQueue | None = None
         self._compute: Compute | None = None
         self._starting = threading.Lock()

@@ -13,6 +13,7 @@ from nextclip.runtime.machinery import Machinery
 from nextclip.store.tables import progress
 from nextclip.store.tables.rankings import Ranking
 from nextclip.values.errors import Unavailable
+from nextclip.values.indexing import Activity
 from nextclip.values.progress import OnProgress, Progress
 from nextclip.values.settings import Settings
 from nextclip.values.streams import DamagedFile
@@ -42,6 +43,7 @@ class Workspace:
         self.folder = self.machinery.deployment.open(name or settings.project_name, create)
         self.database = self.folder.database
         self.wanted_model = settings.model if settings.names_a_model and not self.is_server else None
+        self.activity = Activity()
         self.offered: dict[str, Path] = {}
         """Files that this process's own caller has named for `detect`, by content id."""
         self.last_searched: tuple[object, tuple[Features, Timeline]] | None = None
@@ -90,6 +92,7 @@ class Workspace:
                     "rank": RankJobHandler(self, self.catalogues, machinery.compute()),
                     "add": AddJobHandler(self),
                     "index": IndexJobHandler(self),
+                    **{kind: make(self) for kind, make in machinery.more_handlers.items()},
                 }
                 self._start_relay()
                 self._coordinator = Coordinator(

@@ -5,6 +5,8 @@ import functools
 import logging
 import os
 import secrets
+import subprocess
+import sys
 import tempfile
 from collections.abc import Iterator
 from pathlib import Path
@@ -51,9 +53,12 @@ class RaySession:
         self.ray: Any = ray
         self.remote: Any = functools.cache(ray.remote)
         self._home = tempfile.TemporaryDirectory(prefix="nextclip-ray-")
+        self._janitor: subprocess.Popen[bytes] | None = None
         if address:
             ray.init(address, logging_level=logging.ERROR, log_to_driver=False)
             return
+        janitor = [sys.executable, "-P", str(Path(__file__).with_name("ray_janitor.py")), self._home.name]
+        self._janitor = subprocess.Popen(janitor, stdin=subprocess.PIPE)
         with _environment(quiet_home(Path(self._home.name))):
             ray.init(
                 "local", num_cpus=cores, num_gpus=0, include_dashboard=False, logging_level=logging.ERROR
@@ -74,4 +79,6 @@ class RaySession:
 
     def close(self) -> None:
         self.ray.shutdown()
+        if self._janitor:
+            self._janitor.communicate()
         self._home.cleanup()

@@ -7,7 +7,7 @@ import importlib
 import pkgutil
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any, ClassVar, Generic, Literal, Self, TypeVar, cast
+from typing import Any, ClassVar, Generic, Literal, Self, TypeVar, cast, get_args
 
 from nextclip.values import requests
 
@@ -23,10 +23,20 @@ class Request(Generic[Response]):
     """A call whose answer is a `Response`. A subclass names the least role that may make it."""
 
     role: ClassVar[Role]
+    _whole_pool: ClassVar[bool]
 
-    def __init_subclass__(cls, role: Role = "admin") -> None:
+    def __init_subclass__(cls, role: Role = "admin", whole_pool: bool = False) -> None:
         super().__init_subclass__()
-        cls.role = role
+        cls.role, cls._whole_pool = role, whole_pool
+
+    @property
+    def whole_pool(self) -> bool:
+        """Whether it reads the whole pool, so that a gateway has the coordinator answer it."""
+        return self._whole_pool
+
+    @classmethod
+    def response_type(cls) -> type[Response]:
+        return cast(type[Response], get_args(vars(cls)["__orig_bases__"][0])[0])
 
     @classmethod
     def handler(cls, function: Callable[[Context, Self], Response]) -> Callable[[Context, Self], Response]:

@@ -24,8 +24,29 @@ PLAIN = AddOptions()
 
 
 @dataclass
-class Indexing:
-    """What the process that serves the page is doing with the videos that it was started on."""
+class Activity:
+    """What a server is doing of its own accord, which its database does not show."""
 
     progress: Progress | None = None
     skipped: tuple[SkippedFile, ...] = ()
+    compiling: bool = False
+
+
+Indexing = Activity  # going
+
+
+@dataclass(frozen=True)
+class IndexState:
+    stage: str
+    """Starting, Reading, Indexing, Finding words or Refining; empty if there is nothing to do."""
+    done: float
+    total: float
+    """Seconds of video, or bytes while it is reading."""
+    seconds_left: float | None
+    """Of this stage, once its pace is known."""
+    selectable: bool
+    """Whether all that was added can be selected. Refining only improves it."""
+    compiling: bool
+    problem: str
+    """What holds the indexer up, if anything does."""
+    skipped: tuple[SkippedFile, ...]

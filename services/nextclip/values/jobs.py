@@ -8,6 +8,11 @@ from nextclip.values.progress import Progress
 from nextclip.values.videos import AddReport
 
 JobKind = Literal["rank", "add", "index", "call"]
+CANCELLED = "The operation was cancelled."
+
+
+class Cancelled(Exception):
+    """Someone has asked for the operation to stop."""
 
 
 class Job(NamedTuple):
@@ -39,5 +44,5 @@ class Operation:
     report: AddReport | None
     """Set once it is done."""
     error: str
-    """Set if its job is dead."""
+    """Set if it was cancelled, or its job is dead."""
     create_time: datetime

@@ -55,6 +55,8 @@ class Settings(BaseSettings):
     it, or else microsoft/xclip-base-patch32. Only `add --model`, or `open(model=).add`, changes it."""
     device: Literal["auto", "cpu", "cuda", "mps"] = "auto"
     """What a model from `transformers` runs on. On a cluster, "cuda" makes indexing ask Ray for GPUs."""
+    warm_up: bool = True
+    """Whether `add` and `serve` compile a new install's kernels in the background."""
     lease_seconds: float = Field(900, gt=0, le=365 * 86400)
     """How long an annotator holds a clip."""
 

@@ -7,9 +7,9 @@ from nextclip.indexing.server_sources import check_allowed
 from nextclip.runtime.workspace import Workspace
 from nextclip.store.tables import long_operations, videos
 from nextclip.store.tables.idempotency import IdempotencyKey
-from nextclip.values.errors import InvalidArgument, NextclipError
+from nextclip.values.errors import InvalidArgument, NextclipError, NotReady
 from nextclip.values.indexing import AddOptions
-from nextclip.values.jobs import Operation
+from nextclip.values.jobs import CANCELLED, Operation
 from nextclip.values.limits import MOST_FILES, check_count
 from nextclip.values.requests.uploads import FindMissingRequest, Missing, UploadedFile
 from nextclip.values.text import check_texts
@@ -59,6 +59,8 @@ def watch(workspace: Workspace, operation_id: int) -> Iterator[Operation]:
     while True:
         with workspace.database.read() as db:
             operation = long_operations.get(db, operation_id)
+        if operation.error == CANCELLED:
+            raise NotReady(f"{CANCELLED} What it had indexed stays; add the files again to resume it.")
         if operation.error:
             raise NextclipError(
                 f"Indexing failed; `nextclip jobs retry` resumes it. The cause: {operation.error}"

@@ -61,6 +61,15 @@ def waits(db: Connection, stage: Stage, only: ColumnElement[bool] = true()) -> b
     return db.scalar(select(parts.c.id).where(_waits_for(db, stage), only).limit(1)) is not None
 
 
+def next_stage(db: Connection, refining: bool) -> Stage | None:
+    """Unless it is `refining`, the costly streams are made only where someone waits for them."""
+    if waits(db, "rough"):
+        return "rough"
+    if stream_records.indexer(db).words_wanted:
+        return "points"
+    return "full" if waits(db, "full", true() if refining else IS_URGENT) else None
+
+
 def steps_left(db: Connection, stage: Stage, only: ColumnElement[bool] = true()) -> int:  # noqa: B008
     return int(db.scalar(select(func.sum(_STEPS)).where(_waits_for(db, stage), only)) or 0)
 
@@ -105,6 +114,11 @@ def failures(db: Connection) -> list[Failure]:
     columns = parts.c.video_id, parts.c.start_frame, parts.c.end_frame, parts.c.failure
     failed = select(*columns).where(parts.c.failure != "").order_by(*columns)
     return [Failure(*row) for row in db.execute(failed)]
+
+
+def set_aside(db: Connection, video_id: str, reason: str) -> None:
+    """The video's parts that are not in the pool yet wait for the next `add`."""
+    db.execute(update(parts).where(parts.c.video_id == video_id, ~parts.c.cut).values(failure=reason))
 
 
 def forget_failures(db: Connection) -> None:

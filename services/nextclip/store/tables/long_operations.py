@@ -12,12 +12,14 @@ from nextclip.store.db.schema.jobs import operations
 from nextclip.store.tables import jobs
 from nextclip.values.errors import NotFound
 from nextclip.values.indexing import AddOptions
-from nextclip.values.jobs import Operation
+from nextclip.values.jobs import CANCELLED, Operation
 from nextclip.values.progress import Progress
 from nextclip.values.requests.uploads import UploadedFile
 from nextclip.values.videos import AddReport, ChangedFile, SkippedFile
 
-_SUMMARY = select(operations.c.id, operations.c.progress, operations.c.report, operations.c.create_time)
+_SUMMARY = select(
+    operations.c.id, operations.c.progress, operations.c.report, operations.c.done, operations.c.create_time
+)
 
 
 def create(db: Connection, files: Sequence[UploadedFile], sources: Sequence[str], options: AddOptions) -> int:
@@ -65,6 +67,16 @@ def finish(db: Connection, operation_id: int, report: AddReport) -> None:
     db.execute(update(operations).where(operations.c.id == operation_id).values(ending))
 
 
+def cancel(db: Connection, operation_id: int) -> None:
+    running = (operations.c.id == operation_id) & ~operations.c.done
+    db.execute(update(operations).where(running).values(done=True, request={}))
+    jobs.forget_attempts(db, "add", operation_id)
+
+
+def is_done(db: Connection, operation_id: int) -> bool:
+    return db.scalar(select(operations.c.done).where(operations.c.id == operation_id)) is not False
+
+
 def get(db: Connection, operation_id: int) -> Operation:
     row = 0 < operation_id < 2**31 and db.execute(_SUMMARY.where(operations.c.id == operation_id)).first()
     if not row:
@@ -84,7 +96,7 @@ def _operation(db: Connection, row: Any) -> Operation:
         changed, notes = more or ((), ())  # the first release had neither
         problems, changes = (SkippedFile(*file) for file in skipped), (ChangedFile(*file) for file in changed)
         report = AddReport(tuple(added), tuple(known), tuple(problems), tuple(changes), tuple(notes))
-    error = jobs.cause_of_death(db, "add", row.id) or ""
+    error = CANCELLED if row.done and not report else jobs.cause_of_death(db, "add", row.id) or ""
     return Operation(
         row.id, Progress(*row.progress), report, error, datetime.fromtimestamp(row.create_time, UTC)
     )

@@ -127,8 +127,10 @@ def publish(
 ) -> None:
     _change(db, ranking_id, version=version, complete=complete)
     db.execute(delete(ranked_clips).where(ranked_clips.c.ranking_id == ranking_id))
-    if head:
-        rows = [{"ranking_id": ranking_id, "position": at, **clip._asdict()} for at, clip in enumerate(head)]
+    # A video may have been erased while its clips were ranked.
+    there = set(db.scalars(select(clips.c.id).where(clips.c.id.in_([clip.clip_id for clip in head]))))
+    if kept := [clip for clip in head if clip.clip_id in there]:
+        rows = [{"ranking_id": ranking_id, "position": at, **clip._asdict()} for at, clip in enumerate(kept)]
         db.execute(insert(ranked_clips), rows)
 
 

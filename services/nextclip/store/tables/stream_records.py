@@ -47,7 +47,7 @@ def forget_what_was_fitted(db: Connection) -> None:
     choose(db, generation=stream_choice.c.generation + 1)
 
 
-def behind(db: Connection, lost_too: bool = True) -> list[str]:
+def behind(db: Connection) -> list[str]:
     """The videos of which some part has no steps from the project's model."""
     return list(
         db.scalars(select(parts.c.video_id).distinct().where(parts.c.steps.not_in(choice(db).usable)))

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from nextclip.values.calls import Request
+from nextclip.values.indexing import IndexState
 from nextclip.values.jobs import DeadJob, Operation
 
 
@@ -41,3 +42,13 @@ class OperationPage:
 class ListOperationsRequest(Request[OperationPage]):
     page_size: int = 0
     page_token: str = ""
+
+
+@dataclass(frozen=True)
+class CancelOperationRequest(Request[OneOperation]):
+    id: int
+
+
+@dataclass(frozen=True)
+class GetIndexingRequest(Request[IndexState], role="annotator"):
+    pass

@@ -12,7 +12,7 @@ import nextclip
 from nextclip.media.appearance_model import DEFAULT_MODEL, load_model
 from tests.oracles.xclip_reference import KEPT, PHRASE, pictures
 
-REFERENCE = json.loads((Path(__file__).parents[1] / "oracles" / "xclip_reference.json").read_text())
+REFERENCE = json.loads((Path(__file__).parents[2] / "oracles" / "xclip_reference.json").read_text())
 
 
 @pytest.fixture(scope="module")

@@ -58,3 +58,18 @@ def test_a_changed_pool_is_not_mistaken_for_the_old_one(taught, tmp_path):
     assert later != first and len(list(taught.glob("cache/shards/*/*"))) == 2
     shutil.rmtree(taught / "cache")
     assert results(taught) == later
+
+
+def test_an_addition_reads_only_the_new_video(taught, tmp_path, monkeypatch):
+    generated.write_clip(tmp_path / "more.mp4", np.random.default_rng(9), [30])
+    with nextclip.open(taught) as project:
+        project.release(project.select("bounce")[0])
+        read, names = FeatureFiles.read, set()
+        monkeypatch.setattr(FeatureFiles, "read", lambda *call: names.add(call[2]) or read(*call))
+
+        project.add(tmp_path / "more.mp4")
+
+        assert "more.mp4" in {task.video for task in project.select("bounce", 12)}
+        assert names - {project.videos()[0].id} == {
+            project.videos()[-1].id
+        }  # boxes are learned from the first
