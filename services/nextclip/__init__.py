@@ -22,11 +22,13 @@ from nextclip.values.errors import (
     Unavailable,
     UnreadableVideo,
 )
+from nextclip.values.events import Event, Match
 from nextclip.values.exchange import Exported, ImportReport
 from nextclip.values.labels import Action, Agreement, Annotation, Box, Conflict, Label, Receipt, Watched
 from nextclip.values.links import Link
+from nextclip.values.reports import Report
 from nextclip.values.requests.label_admin import Renamed
-from nextclip.values.status import Estimate, Status
+from nextclip.values.status import Estimate, Interval, Status
 from nextclip.values.tasks import HeldClip, Task
 from nextclip.values.videos import AddReport, ChangedFile, Removal, Video
 
@@ -42,14 +44,17 @@ __all__ = [
     "Detection",
     "Detector",
     "Estimate",
+    "Event",
     "Exported",
     "HeldClip",
     "ImportReport",
+    "Interval",
     "InvalidArgument",
     "Known",
     "Label",
     "LimitExceeded",
     "Link",
+    "Match",
     "NextclipError",
     "NotFound",
     "NotReady",
@@ -60,6 +65,7 @@ __all__ = [
     "Receipt",
     "Removal",
     "Renamed",
+    "Report",
     "RequestReused",
     "Status",
     "Task",
