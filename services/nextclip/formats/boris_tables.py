@@ -13,7 +13,7 @@ from nextclip.formats.cells import Grid, Row, first_rows
 from nextclip.formats.documents import Document
 from nextclip.formats.ethograms import Bout, Media, add_bouts, media, playlist
 from nextclip.formats.findings import LATE_SECONDS, Findings
-from nextclip.formats.headings import key
+from nextclip.formats.headings import key, note_unread
 from nextclip.formats.numbers import readings
 from nextclip.formats.sheets import Sheet
 from nextclip.values.errors import InvalidArgument
@@ -24,6 +24,10 @@ FIRST_HEADINGS = (
 )
 NO_SUBJECT = "No focal subject"
 _MEDIA = ("mediafilename", "mediafilepath", "mediafile")
+_READ = re.compile(
+    r"observationid|source|totallength|media.*|subject|behavior(type)?|modifier.*|status|time(offsets)?"
+    r"|starts|stops"
+)
 _NO_MEDIA = ("", "NA", "LIVE", "Not found")
 
 
@@ -68,7 +72,6 @@ def read_observations(
     findings: Findings,
     offset: float = 0.0,
 ) -> None:
-    findings.note("Of BORIS's columns, those of the behaviour, its type, its times and the media were read.")
     for code, name in enumerate((ids := whole.grid.names(whole.column("observationid")))[0]):
         table, place = (
             Table(whole.grid.where(ids[1] == code)),
@@ -86,6 +89,8 @@ def read_observations(
         note_observation(findings, [each.video for each in played], events)
         if any(each.video >= 0 for each in played):
             add_bouts(findings, bouts, played, place)
+    unread = [at for at, heading in enumerate(whole.grid.headings) if not _READ.fullmatch(key(heading))]
+    note_unread(whole.grid, unread, findings)
 
 
 def title_offset(document: Document) -> float:

@@ -135,7 +135,11 @@ def report_unused(grid: Grid, columns: Columns, used: Iterable[int], findings: F
             )
             what = f"name the {role}" if role != "ignore" else "change what a row means"
             raise InvalidArgument(f'the column {heading!r} may {what}. {use} --column ignore="{heading}".')
-    if names := [grid.headings[at] or f"column {at + 1}" for at in unused]:
+    note_unread(grid, unused, findings)
+
+
+def note_unread(grid: Grid, columns: Iterable[int], findings: Findings) -> None:
+    if names := [grid.headings[at] or f"column {at + 1}" for at in columns if grid.filled(at).any()]:
         more = f" and {len(names) - 12:,} more" if len(names) > 12 else ""
         findings.note(f"Columns that were not read: {', '.join(map(repr, names[:12]))}{more}.")
 

@@ -2,6 +2,7 @@
 
 import hashlib
 import os
+import re
 import stat
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
@@ -9,7 +10,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from nextclip.media import picture_folders
-from nextclip.values.errors import UnreadableVideo
+from nextclip.values.errors import InvalidArgument, UnreadableVideo
 from nextclip.values.video_names import given_names
 from nextclip.values.videos import SkippedFile
 
@@ -66,6 +67,12 @@ def split_urls(paths: Sequence[StrPath]) -> tuple[list[str], list[StrPath]]:
 
 def absolute(path: StrPath) -> Path:
     """Without following links: a link is known by its own name."""
+    try:
+        encoded = os.fsencode(path)
+    except UnicodeEncodeError:
+        encoded = b"\0"
+    if b"\0" in encoded or len(encoded) > 4096 or max(map(len, re.split(rb"[/\\]", encoded))) > 255:
+        raise InvalidArgument(f"No file can be named {os.fspath(path)[:60]!r}: it is too long, or not text.")
     return Path(os.path.normpath(Path(path).expanduser().absolute()))
 
 

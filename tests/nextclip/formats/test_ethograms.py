@@ -149,6 +149,8 @@ def test_pympi_reads_our_elan_files(labelled, tmp_path):
 
 IN_BORIS = """
 import sys
+from unittest.mock import MagicMock
+sys.modules["boris.mpv2"] = MagicMock()  # its video player, which needs a system library
 from boris import config, export_observation, project_functions
 _, _, project, _ = project_functions.open_project_json(sys.argv[1])
 print(project_functions.check_project_integrity(project, config.S, sys.argv[1], False), end="")
@@ -168,7 +170,6 @@ def test_boris_finds_no_fault_in_our_project_and_its_own_export_comes_back(label
     labelled.export(tmp_path / "a.boris")
     (tmp_path / "tables").mkdir()
     command = [program("boris-python"), "-c", IN_BORIS, tmp_path / "a.boris", tmp_path / "tables"]
-    command.append("--ipc")  # with this, BORIS does without its player's library
     done = subprocess.run(command, capture_output=True, text=True)
     assert (done.returncode, done.stdout) == (0, ""), done.stderr
     assert unfilmed_too.import_labels(tmp_path / "tables").format == "boris-tabular"
