@@ -22,6 +22,7 @@ settings.load_profile("seeded")
 
 # Only the tests of the appearance stream name a model, so that the others need no download.
 os.environ["NEXTCLIP_MODEL"] = "none"
+os.environ["NEXTCLIP_WARM_UP"] = "false"  # or each server would start a process that compiles
 
 SHARED = Path(__file__).resolve().parents[2] / "shared" / "data"
 

@@ -24,6 +24,7 @@ from nextclip.values.errors import (
 )
 from nextclip.values.events import Event, Match
 from nextclip.values.exchange import Exported, ImportReport
+from nextclip.values.indexing import IndexState
 from nextclip.values.labels import Action, Agreement, Annotation, Box, Conflict, Label, Receipt, Watched
 from nextclip.values.links import Link
 from nextclip.values.reports import Report
@@ -48,6 +49,7 @@ __all__ = [
     "Exported",
     "HeldClip",
     "ImportReport",
+    "IndexState",
     "Interval",
     "InvalidArgument",
     "Known",

@@ -26,6 +26,7 @@ from nextclip.values.errors import NextclipError, NotFound, NotReady
 from nextclip.values.limits import LONGEST_NAME
 
 _log = logging.getLogger(__name__)
+_RETRY_SECONDS = 0.5
 
 
 @contextlib.contextmanager
@@ -87,12 +88,12 @@ class Handlers:
                 workspace, request = self._admit(message, context, kind.role), from_message(message, kind)
                 if request.least_role() != kind.role:
                     self._admit(message, context, request.least_role())
-                if not self._ready.is_set():
+                while not self._ready.is_set():
                     with contextlib.suppress(NotFound, NotReady):
                         return to_message(perform(workspace, request), response)
-                    while not self._ready.wait(0.2):
-                        if not context.is_active():
-                            raise grpc.RpcError
+                    if not context.is_active():
+                        raise grpc.RpcError
+                    self._ready.wait(_RETRY_SECONDS)
                 return to_message(perform(workspace, request), response)
 
         return answer

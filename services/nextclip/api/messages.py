@@ -10,15 +10,10 @@ from typing import Any, TypeVar, cast
 
 from google.protobuf.message import Message
 
-from nextclip.values.calls import Request, Response
 from nextclip.values.errors import InvalidArgument
 
 Value = TypeVar("Value")
 AnyMessage = TypeVar("AnyMessage", bound=Message)
-
-
-def response_type(request: type[Request[Response]]) -> type[Response]:
-    return cast(type[Response], typing.get_args(vars(request)["__orig_bases__"][0])[0])
 
 
 def to_message(value: object, kind: type[AnyMessage], **more: object) -> AnyMessage:

@@ -13,7 +13,7 @@ from urllib.parse import urlsplit
 import grpc
 
 from nextclip.api.contract import MESSAGE_LIMIT, METHODS, SERVICES
-from nextclip.api.messages import from_message, response_type, to_message
+from nextclip.api.messages import from_message, to_message
 from nextclip.api.statuses import from_failure
 from nextclip.media.files import StrPath, VideoFile, content_id, scan, skipped, split_urls
 from nextclip.media.packing import opened_for_upload
@@ -72,7 +72,7 @@ class RemoteBackend:
         name = type(request).__name__
         message = to_message(request, METHODS[name].request, project=self._project)
         with self._errors():
-            return from_message(self._stub(name, "unary_unary")(message), response_type(type(request)))
+            return from_message(self._stub(name, "unary_unary")(message), request.response_type())
 
     def add(self, paths: Sequence[StrPath], on_progress: OnProgress, options: AddOptions) -> AddReport:
         sources, own = split_urls(paths)
