@@ -24,6 +24,7 @@ from nextclip.values.errors import (
 )
 from nextclip.values.events import Event, Match
 from nextclip.values.exchange import Exported, ImportReport
+from nextclip.values.formats import Format
 from nextclip.values.indexing import IndexState
 from nextclip.values.labels import Action, Agreement, Annotation, Box, Conflict, Label, Receipt, Watched
 from nextclip.values.links import Link
@@ -47,6 +48,7 @@ __all__ = [
     "Estimate",
     "Event",
     "Exported",
+    "Format",
     "HeldClip",
     "ImportReport",
     "IndexState",

@@ -25,8 +25,8 @@ from nextclip.formats.label_studio import OWN
 from nextclip.formats.label_studio_results import Config, Json, prediction
 from nextclip.formats.library import Library
 from nextclip.operations.dispatch import perform
-from nextclip.operations.exchange.exports import sheet_of
 from nextclip.operations.exchange.imports import library_of
+from nextclip.operations.exchange.sheets import sheet_of
 from nextclip.runtime.projects import Projects
 from nextclip.runtime.workspace import Workspace
 from nextclip.store.tables import label_names, links, versions

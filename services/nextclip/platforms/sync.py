@@ -20,9 +20,9 @@ from nextclip.formats.library import Library
 from nextclip.formats.sheets import Sheet
 from nextclip.media.previews import write_proxy
 from nextclip.operations.dispatch import perform
-from nextclip.operations.exchange.exports import sheet_of
 from nextclip.operations.exchange.imports import library_of
 from nextclip.operations.exchange.remote_tasks import delete_erased, platform_of, sync_lock
+from nextclip.operations.exchange.sheets import sheet_of
 from nextclip.operations.labels.changes import Change
 from nextclip.runtime.workspace import Workspace
 from nextclip.store.tables import imports, label_names, links, tasks, versions
