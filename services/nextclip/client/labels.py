@@ -14,13 +14,8 @@ from nextclip.values.errors import InvalidArgument
 from nextclip.values.labels import Action, Annotation, Receipt, Watched, frame_number
 from nextclip.values.requests.answer_history import ListAnnotationsRequest, ListWatchedRequest
 from nextclip.values.requests.answers import AnnotateRequest, Answer
-from nextclip.values.requests.selection import (
-    ReleaseRequest,
-    RenewRequest,
-    SelectRequest,
-    SkipRequest,
-    UnskipRequest,
-)
+from nextclip.values.requests.leases import ReleaseRequest, RenewRequest, SkipRequest, UnskipRequest
+from nextclip.values.requests.selection import SelectRequest
 from nextclip.values.requests.similar import SelectSimilarRequest
 from nextclip.values.tasks import Task
 

@@ -1,7 +1,7 @@
 """Reads answers: as they were given, and as they stand."""
 
 import functools
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 from nextclip.operations.labels.label_names import known_label
 from nextclip.operations.paging import next_token, page_size, read_token
@@ -20,29 +20,8 @@ from nextclip.values.requests.answer_history import (
 )
 
 
-@dataclass(frozen=True)
-class Entry(HistoryEntry):
-    replaced: bool
-
-
-@dataclass(frozen=True)
-class History:
-    total: int
-    entries: tuple[Entry, ...]
-    annotators: tuple[str, ...]
-
-
-def list_history(workspace: Workspace, wanted: history.HistoryFilter, before: int, limit: int) -> History:
-    request = ListHistoryRequest(
-        wanted.label, wanted.annotator, wanted.name, wanted.kind or "all", before, limit
-    )
-    page = history_page(workspace, request)
-    entries = tuple(Entry(**vars(entry), replaced=entry.annotation.replaced) for entry in page.entries)
-    return History(page.total, entries, page.annotators)
-
-
 @ListHistoryRequest.handler
-def history_page(workspace: Workspace, request: ListHistoryRequest) -> HistoryPage:
+def list_history(workspace: Workspace, request: ListHistoryRequest) -> HistoryPage:
     if request.kind not in history.KINDS:
         choices = ", ".join(filter(None, history.KINDS))
         raise InvalidArgument(f"There is no kind of answer {request.kind!r}. The choices are {choices}.")

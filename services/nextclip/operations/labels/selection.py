@@ -1,11 +1,11 @@
-"""Hands out clips from the newest ranking, and takes them back."""
+"""Hands out clips from the newest ranking."""
 
 import time
-from datetime import UTC, datetime
 
 from sqlalchemy import Connection
 
-from al_core.selection.strategies import STRATEGIES
+from al_core.selection.strategies import AUDIT, CHOICES
+from nextclip.indexing.waiting import await_words
 from nextclip.operations.labels.label_names import asked_labels
 from nextclip.runtime.workspace import Workspace
 from nextclip.store import presence
@@ -21,7 +21,6 @@ from nextclip.store.tables import (
 )
 from nextclip.store.tables.idempotency import IdempotencyKey
 from nextclip.store.tables.rankings import RankedClip, Ranking
-from nextclip.values.calls import Done
 from nextclip.values.errors import (
     InvalidArgument,
     NextclipError,
@@ -33,18 +32,13 @@ from nextclip.values.errors import (
 from nextclip.values.limits import check_name, check_selection
 from nextclip.values.requests.selection import (
     AwaitRankingRequest,
-    Lease,
     NextClip,
-    ReleaseRequest,
-    RenewRequest,
     SelectRequest,
-    SkipRequest,
     Tasks,
-    UnskipRequest,
 )
 
 _POLL_SECONDS = 0.025
-_GATEWAY_PATIENCE_SECONDS = 120
+_PATIENCE_SECONDS = 120
 _PREVIEW_PATIENCE_SECONDS = 20
 
 
@@ -52,6 +46,12 @@ _PREVIEW_PATIENCE_SECONDS = 20
 def select(workspace: Workspace, request: SelectRequest) -> Tasks:
     names, count = check_selection(request.labels, request.count)
     strategy = _known_strategy(request.strategy or "auto")
+    if strategy == "lookahead":
+        await_words(workspace)
+    if strategy == AUDIT or request.folder:
+        from nextclip.operations.results.direct_selection import select_directly  # it brings Numba
+
+        return select_directly(workspace, request)
     annotator = check_name(request.annotator, "annotator")
     once = IdempotencyKey(request.request_id, request)
     wanted = request.min_version
@@ -100,10 +100,10 @@ def _has_free_clip(db: Connection, labels: list[str]) -> bool:
 
 
 def _known_strategy(strategy: str) -> str:
-    if strategy not in STRATEGIES:
-        hint = did_you_mean(strategy, STRATEGIES)
+    if strategy not in CHOICES:
+        hint = did_you_mean(strategy, CHOICES)
         raise InvalidArgument(
-            f"There is no strategy {strategy!r}.{hint} The choices are {', '.join(STRATEGIES)}."
+            f"There is no strategy {strategy!r}.{hint} The choices are {', '.join(CHOICES)}."
         )
     return strategy
 
@@ -130,7 +130,7 @@ def _check_clips_are_left(db: Connection, labels: list[str]) -> None:
 def _wait_for(workspace: Workspace, ranking_id: int, version: int) -> None:
     workspace.coordinate()
     workspace.jobs_added()
-    deadline = time.monotonic() + _GATEWAY_PATIENCE_SECONDS
+    deadline = time.monotonic() + _PATIENCE_SECONDS
     while True:
         ranking, cause_of_death = _look(workspace, ranking_id, time.monotonic())
         if ranking.has_seen(version):
@@ -139,7 +139,7 @@ def _wait_for(workspace: Workspace, ranking_id: int, version: int) -> None:
             raise NextclipError(
                 f"The clips could not be ranked. No label is lost. The cause: {cause_of_death}"
             )
-        if workspace.machinery.part == "gateway" and time.monotonic() > deadline:
+        if not workspace.is_leading and time.monotonic() > deadline:
             raise Unavailable("No ranking has come yet. Check that a coordinator runs and can reach Ray.")
         workspace.await_job(_POLL_SECONDS)
 
@@ -170,41 +170,3 @@ def await_ranking(workspace: Workspace, request: AwaitRankingRequest) -> NextCli
                 break
         workspace.await_job(4 * _POLL_SECONDS)
     return NextClip()
-
-
-@RenewRequest.handler
-def renew(workspace: Workspace, request: RenewRequest) -> Lease:
-    with workspace.database.write(durable=False) as db:
-        if not tasks.renew(db, tasks.get(db, request.task), workspace.settings.lease_seconds):
-            raise NotReady(
-                "The task's clip has been labelled, or has gone to someone else. An answer is still stored."
-            )
-        return Lease(datetime.fromtimestamp(time.time() + workspace.settings.lease_seconds, UTC))
-
-
-@ReleaseRequest.handler
-def release(workspace: Workspace, request: ReleaseRequest) -> Done:
-    with workspace.database.write(durable=False) as db:
-        tasks.end_lease(db, tasks.get(db, request.task))
-    return Done()
-
-
-@SkipRequest.handler
-def skip(workspace: Workspace, request: SkipRequest) -> Done:
-    with workspace.database.write() as db:
-        stored = tasks.get(db, request.task)
-        tasks.skip(db, stored)
-        tasks.end_lease(db, stored)
-    return Done()
-
-
-@UnskipRequest.handler
-def unskip(workspace: Workspace, request: UnskipRequest) -> Done:
-    with workspace.database.write() as db:
-        stored = tasks.get(db, request.task)
-        tasks.unskip(db, stored)
-        tasks.renew(db, stored, workspace.settings.lease_seconds)
-        versions.labels_changed(db, stored.task.labels)  # a ranking made meanwhile lacks the clip
-        rankings.ask_for_stale(db, stored.task.labels)
-    workspace.jobs_added()
-    return Done()

@@ -1,14 +1,11 @@
 """The history of annotations as a reviewer asks about it."""
 
-from dataclasses import dataclass
-
 from sqlalchemy import Connection, Text, cast, func, select, true
 
-from nextclip.store.db.schema.labels import annotations, tasks
+from nextclip.store.db.schema.labels import annotations
 from nextclip.store.tables.clip_lists import named
 from nextclip.values.requests.answer_history import ListHistoryRequest
 
-_LONGEST_PAUSE = 120  # seconds between two answers; after a longer one, the annotator was away
 _NEGATIVE = cast(annotations.c.actions, Text) == "[]"
 _STANDS = ~annotations.c.withdrawn & ~annotations.c.replaced
 KINDS = {
@@ -20,14 +17,6 @@ KINDS = {
     "withdrawn": annotations.c.withdrawn,
     "all": true(),
 }
-
-
-@dataclass(frozen=True)
-class HistoryFilter:
-    label: str = ""
-    annotator: str = ""
-    name: str = ""
-    kind: str = ""
 
 
 def newest(db: Connection, wanted: ListHistoryRequest) -> tuple[int, dict[int, str]]:
@@ -54,24 +43,3 @@ def sources(db: Connection) -> list[str]:
     """The files and platforms that have answers to withdraw."""
     query = select(annotations.c.source).where(~annotations.c.withdrawn).distinct()
     return sorted(filter(None, db.scalars(query)))
-
-
-def seconds_spent(db: Connection, label: str) -> float:
-    """The time from each annotator's last answer, or else from the task's start, to the next answer."""
-    query = (
-        select(annotations.c.annotator, annotations.c.create_time, tasks.c.create_time)
-        .join_from(annotations, tasks, isouter=True)
-        .where(annotations.c.label == label)
-    )
-    total, last = 0.0, dict[str, float]()
-    for annotator, answered, leased in db.execute(query.order_by(annotations.c.id)):
-        gaps = (answered - since for since in (last.get(annotator), leased) if since is not None)
-        total += next((gap for gap in gaps if 0 <= gap <= _LONGEST_PAUSE), 0)
-        last[annotator] = answered
-    return total
-
-
-def outcomes(db: Connection, label: str) -> list[bool]:
-    """For each answer that stands, oldest first, whether it has an action."""
-    query = select(~_NEGATIVE).where(annotations.c.label == label, ~annotations.c.withdrawn)
-    return list(db.scalars(query.order_by(annotations.c.id)))

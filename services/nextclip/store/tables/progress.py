@@ -1,4 +1,4 @@
-"""Which clips are still to be labelled, and the counts behind `status`."""
+"""Which clips are still to be labelled, and which are free."""
 
 import time
 from typing import Any
@@ -8,12 +8,10 @@ from sqlalchemy import ColumnElement, Connection, exists, func, select
 from nextclip.store.db.schema.index import clips
 from nextclip.store.db.schema.labels import leases, skips, watched
 from nextclip.store.db.schema.videos import videos
-from nextclip.store.tables import estimates, stream_records, versions
 from nextclip.store.tables.videos import CAN_BE_SHOWN, IN_POOL, VideoRow
-from nextclip.values.status import LabelStatus, Status
 
 
-def _is_labelled(label: Any) -> ColumnElement[bool]:
+def is_labelled(label: Any) -> ColumnElement[bool]:
     return (
         exists()
         .where(
@@ -26,10 +24,13 @@ def _is_labelled(label: Any) -> ColumnElement[bool]:
     )
 
 
+_is_labelled = is_labelled
+
+
 def is_unlabelled(label: Any) -> ColumnElement[bool]:
     """For clips joined to videos: there to be shown, and neither watched to the end nor skipped."""
     skipped = exists().where(skips.c.clip_id == clips.c.id, skips.c.label == label).correlate_except(skips)
-    return CAN_BE_SHOWN & ~_is_labelled(label) & ~skipped
+    return CAN_BE_SHOWN & ~is_labelled(label) & ~skipped
 
 
 def unlabelled_clips(db: Connection, label: str) -> list[int]:
@@ -57,34 +58,3 @@ def is_one_clip(db: Connection, video: VideoRow) -> bool:
 
 def count_clips(db: Connection, condition: ColumnElement[bool] = IN_POOL) -> int:
     return db.execute(select(func.count()).select_from(clips.join(videos)).where(condition)).scalar_one()
-
-
-def status(db: Connection, pending_rankings: int) -> Status:
-    count, seconds = db.execute(select(func.count(), func.sum(videos.c.seconds)).where(IN_POOL)).one()
-    return Status(
-        version=versions.state(db).version,
-        videos=count,
-        clips=count_clips(db),
-        seconds=seconds or 0.0,
-        unfinished_videos=db.execute(select(func.count()).where(~videos.c.indexed)).scalar_one(),
-        leased_clips=len(leased_clips(db)),
-        pending_rankings=pending_rankings,
-        labels=tuple(_label_status(db, name) for name in versions.label_names(db)),
-        model=stream_records.choice(db).model,
-        videos_without_streams=len(stream_records.behind(db)),
-        videos_with_embeddings=stream_records.count_with_own(db),
-    )
-
-
-def _label_status(db: Connection, label: str) -> LabelStatus:
-    seconds = (watched.c.end_frame - watched.c.start_frame) * videos.c.seconds / videos.c.frames
-    totals = select(func.sum(watched.c.action_count), func.sum(seconds)).select_from(watched.join(videos))
-    actions, seconds_watched = db.execute(totals.where(watched.c.label == label)).one()
-    return LabelStatus(
-        label=label,
-        actions=actions or 0,
-        labelled_clips=count_clips(db, _is_labelled(label)),
-        unlabelled_clips=count_clips(db, is_unlabelled(label)),
-        seconds_watched=seconds_watched or 0.0,
-        estimate=estimates.get(db, label),
-    )

@@ -1,8 +1,9 @@
-"""The calls with which an admin sees who holds which clips, and frees them."""
+"""The calls that list, renew and end leases."""
 
 from dataclasses import dataclass
+from datetime import datetime
 
-from nextclip.values.calls import Request
+from nextclip.values.calls import Done, Request
 from nextclip.values.tasks import HeldClip
 
 
@@ -21,3 +22,28 @@ class ReleaseLeasesRequest(Request[HeldClips]):
     tasks: tuple[str, ...] = ()
     annotator: str | None = None
     everyone: bool = False
+
+
+@dataclass(frozen=True)
+class SkipRequest(Request[Done], role="annotator"):
+    task: str
+
+
+@dataclass(frozen=True)
+class UnskipRequest(Request[Done], role="annotator"):
+    task: str
+
+
+@dataclass(frozen=True)
+class ReleaseRequest(Request[Done], role="annotator"):
+    task: str
+
+
+@dataclass(frozen=True)
+class Lease:
+    expire_time: datetime
+
+
+@dataclass(frozen=True)
+class RenewRequest(Request[Lease], role="annotator"):
+    task: str

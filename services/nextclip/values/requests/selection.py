@@ -1,9 +1,8 @@
-"""The calls that hand clips out and take them back."""
+"""The calls that hand clips out."""
 
 from dataclasses import dataclass
-from datetime import datetime
 
-from nextclip.values.calls import Done, Request
+from nextclip.values.calls import Request
 from nextclip.values.tasks import Task
 
 
@@ -40,28 +39,3 @@ class AwaitRankingRequest(Request[NextClip], role="annotator"):
     labels: tuple[str, ...]
     strategy: str = ""
     version: int = 0
-
-
-@dataclass(frozen=True)
-class SkipRequest(Request[Done], role="annotator"):
-    task: str
-
-
-@dataclass(frozen=True)
-class UnskipRequest(Request[Done], role="annotator"):
-    task: str
-
-
-@dataclass(frozen=True)
-class ReleaseRequest(Request[Done], role="annotator"):
-    task: str
-
-
-@dataclass(frozen=True)
-class Lease:
-    expire_time: datetime
-
-
-@dataclass(frozen=True)
-class RenewRequest(Request[Lease], role="annotator"):
-    task: str
