@@ -12,14 +12,13 @@ from sqlalchemy import Connection
 
 from al_core.detector.learned import LearnedDetector
 from al_core.examples import Example, Features, Volume
-from al_core.features.step_values import STEP_TICKS
 from al_core.selection.pool import InlineWorkers, Pool
 from al_core.selection.variance_lookahead import VarianceLookahead
 from nextclip.indexing.shards import Member, Shards
 from nextclip.scoring.blas import one_blas_thread
 from nextclip.store.files.streams import Run
 from nextclip.store.project_folder import ProjectFolder
-from nextclip.store.tables import annotations, backlog, parts, stream_records, versions, videos
+from nextclip.store.tables import annotations, backlog, held_out, parts, stream_records, versions, videos
 from nextclip.store.tables.videos import ClipRow, VideoRow
 from nextclip.values.parts import Part
 from nextclip.values.timeline import Timeline
@@ -73,7 +72,6 @@ class Catalogue:
         self.pool = Pool(_Lazy(len(self.clips), self._clip), InlineWorkers(), source=self._shards)
         """Worked on in the caller's thread. `Pool.on` gives the same pool to other workers."""
 
-    @one_blas_thread()
     def prepare(self) -> None:
         """Build the shards that the default strategy reads."""
         self.pool.shards(VarianceLookahead(self.pool.space))
@@ -87,6 +85,13 @@ class Catalogue:
     def features(self, video_id: str) -> Features:
         """Of the whole video. A part that is not indexed yet looks average."""
         return self._run(tuple(self._parts_of[video_id]))
+
+    def stretch(self, video_id: str, start_frame: int, end_frame: int) -> Features:
+        """Of these frames. Only their parts are read, and nothing is kept."""
+        run = tuple(self._parts_between(video_id, start_frame, end_frame))
+        start, end = self.timeline(video_id).to_ticks(start_frame, end_frame)
+        features = self._folder.streams.features(self._videos[video_id], run, self.choice.steps)
+        return features.between(start - run[0].origin, end - run[0].origin)
 
     def timeline(self, video_id: str) -> Timeline:
         video = self._videos[video_id]
@@ -110,7 +115,7 @@ class Catalogue:
     def _clip(self, place: int) -> Features:
         member = self._members[place]
         if member not in self._clip_features:
-            (clip, part), origin = member, member.part.span.first_step * STEP_TICKS
+            (clip, part), origin = member, member.part.origin
             cut = self._run((part,)).between(clip.start_tick - origin, clip.end_tick - origin)
             self._clip_features[member] = cut
         return self._clip_features[member]
@@ -129,8 +134,9 @@ class Catalogue:
 
     def examples(self, db: Connection, label: str) -> list[Example]:
         by_video: dict[str, list[Viewing]] = defaultdict(list)
+        unseen = held_out.video_ids(db)
         for stretch in annotations.settled_stretches(db, label):
-            if stretch.video_id in self._videos:
+            if stretch.video_id in self._videos and stretch.video_id not in unseen:
                 by_video[stretch.video_id].append(stretch.viewing)
         return [example for seen in by_video.items() for example in self._examples(*seen)]
 
@@ -153,7 +159,7 @@ class Catalogue:
         for (wanted, _), group in itertools.groupby(self._parts_of[video_id], kind):
             if wanted:
                 run = tuple(group)
-                features, origin = self._run(run), run[0].span.first_step * STEP_TICKS
+                features, origin = self._run(run), run[0].origin
                 ticks = timeline.to_ticks(run[0].span.start_frame, run[-1].span.end_frame)
                 spans = _within(watched, ticks, origin, features.length)
                 shown = _within(actions, ticks, origin, features.length)

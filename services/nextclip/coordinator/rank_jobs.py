@@ -7,6 +7,7 @@ from sqlalchemy import Connection
 from sqlalchemy.exc import NoResultFound
 
 from nextclip.coordinator.catalogue import Catalogues
+from nextclip.coordinator.estimates import store_estimates
 from nextclip.coordinator.ranker import Ranked, Ranker
 from nextclip.coordinator.service import Abandoned, Term
 from nextclip.indexing.host import Host
@@ -14,7 +15,7 @@ from nextclip.indexing.repair import repair_and_retry
 from nextclip.indexing.waiting import await_rebuilt
 from nextclip.indexing.words import ask_for_words
 from nextclip.scoring.compute import Compute, Interruptible
-from nextclip.store.tables import estimates, rankings, versions
+from nextclip.store.tables import rankings, versions
 from nextclip.values.streams import DamagedFile
 
 
@@ -61,8 +62,7 @@ class RankJobHandler:
             with self._database.write(durable=False) as db:
                 term.fence(db)
                 rankings.publish(db, subject, ranked.version, ranked.complete, ranked.head)
-                for name, value in ranked.estimates.items():
-                    estimates.put(db, name, ranked.version, value)
+                store_estimates(db, ranked.version, ranked.estimates)
         self._superseded.discard(subject)
 
     def _rank(self, ranker: Ranker, ranking_id: int) -> Ranked | None:

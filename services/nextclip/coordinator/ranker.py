@@ -2,19 +2,19 @@
 
 import zlib
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from sqlalchemy import Connection
 
-from al_core.arrays import Floats
+from al_core.arrays import Bools, Floats
 from al_core.detector.learned import LearnedDetector
 from al_core.selection.pool import Pool, Workers
-from al_core.selection.quality import estimate_quality
 from al_core.selection.round import LabelState, Pick, Round
 from al_core.selection.strategies import load_strategy
 from nextclip.coordinator.catalogue import Catalogue, Catalogues
-from nextclip.coordinator.detectors import to_detections, to_estimate
+from nextclip.coordinator.detectors import to_detections
+from nextclip.coordinator.estimates import estimates_of, worth_asking
 from nextclip.indexing.host import Host
 from nextclip.indexing.step_streams import load_recipe
 from nextclip.scoring.blas import one_blas_thread
@@ -24,6 +24,9 @@ from nextclip.values.limits import MOST_TASKS
 from nextclip.values.settings import Settings
 from nextclip.values.status import Estimate
 
+_FIRST_DEPTH = 32  # free clips; each costs a search for suggestions, so more are ranked only on demand
+_ASKING_FOR_ANY = ("find", "random")
+_LAST_RESORT = "Every other clip is taken. This one is held out, or has its action marked already."
 _SUGGESTIONS = 3  # for each label
 _WORTH_SUGGESTING = 0.1  # but a clip's best candidate is always shown
 
@@ -42,6 +45,7 @@ class Ranker:
         self._catalogues = catalogues
         self._workers = workers
         self._pool: tuple[Catalogue, Pool] | None = None
+        self._in_demand: set[int] = set()
 
     @one_blas_thread()
     def rank(self, ranking_id: int) -> Ranked | None:
@@ -52,18 +56,26 @@ class Ranker:
                 return None
             version = versions.state(db).version
             catalogue = self._catalogues.current(db)
+            pool = self._pool_of(catalogue)
             leased = np.isin([clip.id for clip in catalogue.clips], progress.leased_clips(db))
             labels = [label_state(db, catalogue, name, self._host.settings) for name in ranking.labels]
+            unlabelled = np.any([label.unlabelled for label in labels], axis=0)
+            if ranking.strategy not in _ASKING_FOR_ANY:
+                labels = [
+                    _narrowed(label, worth_asking(db, catalogue, label.name), leased) for label in labels
+                ]
             detectors = {name: found for name in ranking.labels if (found := catalogue.detector(db, name))}
-        pool = self._pool_of(catalogue)
-        unlabelled = np.any([label.unlabelled for label in labels], axis=0)
+            fresh = estimates_of(db, catalogue, pool, ranking.labels)
+            if rankings.is_used_up(db, ranking):
+                self._in_demand.add(ranking_id)
+        depth = (MOST_TASKS if ranking_id in self._in_demand else _FIRST_DEPTH) + int(leased.sum())
         picks = []
         if unlabelled.any():
             # The seed follows from the state, so that the same labels always give the same ranking.
             rng = np.random.default_rng([zlib.crc32(ranking.key.encode()), zlib.crc32(unlabelled.tobytes())])
-            depth = MOST_TASKS + int(leased.sum())
             picks = load_strategy(ranking.strategy)(Round(pool, labels, leased, depth, rng))
-        fresh = {label.name: estimate(pool, label, detectors.get(label.name)) for label in labels}
+        left_out = np.flatnonzero(unlabelled & ~np.any([label.unlabelled for label in labels], axis=0))
+        picks += [Pick(int(clip), _LAST_RESORT) for clip in left_out[: max(depth - len(picks), 0)]]
         head = with_suggestions(catalogue, picks, detectors)
         return Ranked(version, len(picks) == unlabelled.sum(), head, fresh)
 
@@ -85,10 +97,9 @@ def label_state(
     return LabelState(name, catalogue.examples(db, name), unlabelled, meaning)
 
 
-def estimate(pool: Pool, label: LabelState, detector: LearnedDetector | None) -> Estimate:
-    return to_estimate(
-        estimate_quality(pool, label, detector) if detector else None, bool(label.unlabelled.any())
-    )
+def _narrowed(label: LabelState, worth: Bools, leased: Bools) -> LabelState:
+    wanted = label.unlabelled & worth
+    return replace(label, unlabelled=wanted) if (wanted & ~leased).any() else label
 
 
 def with_suggestions(

@@ -17,7 +17,17 @@ from nextclip.indexing.waiting import await_hurried, await_selectable, wake_inde
 from nextclip.indexing.workers import index_workers
 from nextclip.media.files import StrPath, VideoFile, scan
 from nextclip.scoring.compute import Check
-from nextclip.store.tables import backlog, parts, rankings, rates, sources, stream_records, versions, videos
+from nextclip.store.tables import (
+    backlog,
+    parts,
+    rankings,
+    rates,
+    sources,
+    stream_records,
+    unreadable,
+    versions,
+    videos,
+)
 from nextclip.store.tables.sources import NewSource
 from nextclip.values.errors import UnreadableVideo
 from nextclip.values.indexing import PLAIN, AddOptions
@@ -211,6 +221,7 @@ class _Addition:
                     self._notes[video_id].append(
                         f"it has at least {counted(count, 'damaged frame')}; each repeats the picture before"
                     )
+            unreadable.record(db, self._problems)
             rankings.ask_for_stale(db)
         self._host.jobs_added()
 

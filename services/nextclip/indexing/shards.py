@@ -19,6 +19,7 @@ from al_core.detector.step_space import StepSpace
 from al_core.examples import Features
 from al_core.features.step_values import STEP_TICKS, Steps
 from al_core.selection.pool import Layout
+from nextclip.scoring.blas import one_blas_thread
 from nextclip.store.files.array_files import map_arrays, parse_arrays, write_arrays
 from nextclip.store.project_folder import ProjectFolder
 from nextclip.store.tables.stream_records import Choice
@@ -109,7 +110,8 @@ class Shards:
         path = self._folder.cache / SHARD_FOLDER / layout.shard_type.__name__ / f"{key}.arrow"
         arrays = map_arrays(path)
         if arrays is None:
-            arrays = by_name(layout.shard([self._read(at) for at in range(place.start, place.stop)]))
+            with one_blas_thread():
+                arrays = by_name(layout.shard([self._read(at) for at in range(place.start, place.stop)]))
             if self._folder.storage.is_local:  # a cluster's processes live long, and have little disk
                 with contextlib.suppress(OSError):
                     write_arrays(path, arrays)
@@ -135,7 +137,9 @@ class Shards:
             or (arrays[_FITTED_DURING] & ~self._under_way).any()
         ):
             sample = [_in_memory(self._read(place)) for place in self._sample(kinds, ticks)]
-            arrays = {**StepSpace.fit(sample).arrays(), _FITTED_ON: amounts, _FITTED_DURING: self._under_way}
+            with one_blas_thread():
+                fitted = StepSpace.fit(sample).arrays()
+            arrays = {**fitted, _FITTED_ON: amounts, _FITTED_DURING: self._under_way}
             self._store(name, arrays)
         pca_id = _digest(name.encode(), *(array.tobytes() for array in arrays.values()))
         if self._earlier_pca and self._earlier_pca.id == pca_id:

@@ -41,6 +41,11 @@ class Part(NamedTuple):
     words: str
 
     @property
+    def origin(self) -> int:
+        """The tick at which its steps begin."""
+        return self.span.first_step * STEP_TICKS
+
+    @property
     def file(self) -> str:
         return f"{self.video_id}-{self.span.start_frame}" if self.span.start_frame else self.video_id
 

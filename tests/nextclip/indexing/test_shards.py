@@ -60,16 +60,16 @@ def test_a_changed_pool_is_not_mistaken_for_the_old_one(taught, tmp_path):
     assert results(taught) == later
 
 
-def test_an_addition_reads_only_the_new_video(taught, tmp_path, monkeypatch):
+def test_an_addition_lays_out_only_the_new_video(taught, tmp_path, monkeypatch):
+    results(taught)
+    (old,) = taught.glob("cache/shards/*/*")
     generated.write_clip(tmp_path / "more.mp4", np.random.default_rng(9), [30])
     with nextclip.open(taught) as project:
-        project.release(project.select("bounce")[0])
-        read, names = FeatureFiles.read, set()
-        monkeypatch.setattr(FeatureFiles, "read", lambda *call: names.add(call[2]) or read(*call))
-
         project.add(tmp_path / "more.mp4")
+        needed = {
+            video.id for video in project.videos() if video.name in ("clip-00.mp4", "clip-03.mp4", "more.mp4")
+        }
+    read, names = FeatureFiles.read, set()
+    monkeypatch.setattr(FeatureFiles, "read", lambda *call: names.add(call[2]) or read(*call))
 
-        assert "more.mp4" in {task.video for task in project.select("bounce", 12)}
-        assert names - {project.videos()[0].id} == {
-            project.videos()[-1].id
-        }  # boxes are learned from the first
+    assert len(results(taught)[1]) == 13 and names == needed and old.exists()

@@ -13,12 +13,9 @@ from al_core.features.vocabulary import Vocabulary
 from al_core.features.working_scale import working_size
 from nextclip.store.files.feature_files import FeatureFiles
 from nextclip.store.tables.videos import VideoRow
-from nextclip.values import streams
 from nextclip.values.parts import Part
 from nextclip.values.streams import POINTS, TIMELINE, fingerprint_of, words_stream
 from nextclip.values.timeline import Timeline
-
-steps_stream = streams.steps_stream  # going
 
 VOCABULARY = "vocabulary"  # the file, among the words, that says what they mean
 _NO_POINTS = {"points": np.empty((0, 3), np.int32), "words": np.empty((0, 2), np.int16)}
@@ -83,7 +80,7 @@ class Streams:
 
     def features(self, video: VideoRow, run: Run, model: str) -> Features:
         """Ticks count from the run's first step. `model` is the project's stream of steps."""
-        origin = run[0].span.first_step * STEP_TICKS
+        origin = run[0].origin
         words = [_NO_POINTS, *(self.files.read(part.words, part.file) for part in run if part.words)]
         points = np.concatenate([columns["points"] for columns in words])
         points[:, 2] -= origin

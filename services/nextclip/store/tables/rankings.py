@@ -122,6 +122,12 @@ def mark_used_up(db: Connection, ranking_id: int) -> None:
     _change(db, ranking_id, version=None)
 
 
+def is_used_up(db: Connection, ranking: Ranking) -> bool:
+    """Whether a caller has wanted more clips than it held."""
+    held = select(ranked_clips.c.clip_id).where(ranked_clips.c.ranking_id == ranking.id).limit(1)
+    return ranking.version is None and db.scalar(held) is not None
+
+
 def publish(
     db: Connection, ranking_id: int, version: int, complete: bool, head: Sequence[RankedClip]
 ) -> None:
