@@ -3,11 +3,12 @@
 Positions are in working pixels and ticks (see `al_core.features.working_scale`).
 """
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
 import numpy as np
 
-from al_core.arrays import Ints
+from al_core.arrays import Floats, Ints
 from al_core.features.step_values import Steps
 
 
@@ -50,7 +51,14 @@ class Found:
 
     volume: Volume
     score: float
-    """From 0 to 1, comparable across videos."""
+    """The chance that it is a true action."""
+    path: tuple[tuple[float, ...], ...] = ()
+    """Where the actor is: a tick, left, top, right and bottom for each step. May be empty."""
+
+    def boxes_at(self, ticks: Floats) -> Floats:
+        """(ticks, 4), along the path."""
+        points = np.array(self.path)
+        return np.column_stack([np.interp(ticks, points[:, 0], side) for side in points[:, 1:].T])
 
 
 @dataclass(frozen=True)
@@ -62,6 +70,11 @@ class Example:
     watched: tuple[tuple[int, int], ...]
     """Spans of ticks that someone watched, each within one clip. Other ticks are unknown."""
     actions: tuple[Volume, ...]
+
+    def only(self, watched: Sequence[tuple[int, int]]) -> "Example":
+        """As if only these spans had been watched."""
+        actions = (a for a in self.actions if any(a.start < end and start < a.end for start, end in watched))
+        return Example(self.features, tuple(watched), tuple(actions))
 
     @property
     def negatives(self) -> list[tuple[int, int]]:

@@ -12,8 +12,8 @@ from skactiveml.classifier import SklearnClassifier
 from skactiveml.pool import UncertaintySampling
 from sklearn.linear_model import LogisticRegression
 
-from al_core.detector.learned import best_spans
-from al_core.detector.teaching import taught_by, usual_length
+from al_core.detector.peaks import best_spans
+from al_core.detector.training_rows import training_windows, usual_length
 from al_core.detector.windows import candidate_spans, length_costs
 from al_core.evaluation.labelled_set import LabelledVideo
 from al_core.evaluation.simulation import Judge, Method, Trial
@@ -79,7 +79,9 @@ def strategy(trial: Trial) -> Strategy:
 def train(pool: Pool, label: LabelState) -> Judge:
     embedding, lengths = Embedding(pool), usual_length(label.examples)
     of_clips = regression().fit(*embedding.labelled(label))
-    taught = [(example, windows) for example in label.examples for windows in taught_by(example, lengths)]
+    taught = [
+        (example, windows) for example in label.examples for windows in training_windows(example, lengths)
+    ]
     of_spans = regression().fit(
         np.concatenate([embedding.spans(example.features, windows.spans) for example, windows in taught]),
         np.concatenate([np.arange(len(windows.spans)) < windows.actions for _, windows in taught]),

@@ -1,120 +1,167 @@
-"""The default detector: steps vote for windows, with weights learned from the labels."""
+"""The default detector: regions vote, with learned weights, for where and when the action is.
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+The whole picture is one region, groups are others and single movers the smallest. Each kind has its own
+weights, and `leader` says which kind's votes make the detections.
+"""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cache
+from typing import Any
 
 import numpy as np
+from scipy.special import expit
 
-from al_core.arrays import Bools, Floats, kernel
+from al_core.arrays import Floats, Ints
+from al_core.boxes import holds, hull, middles
+from al_core.detector.bags import steps_of
 from al_core.detector.boxes import BoxRule
-from al_core.detector.calibration import Calibration, held_out_scores
-from al_core.detector.step_space import StepSpace
-from al_core.detector.vote_weights import BASE, VoteWeights, learn
-from al_core.detector.windows import candidate_spans, vote
+from al_core.detector.ends import Ends
+from al_core.detector.leader import Voter, Zone, placer, train_leader, zone_box
+from al_core.detector.pca import PCA
+from al_core.detector.peaks import to_ticks
+from al_core.detector.region_voter import RegionVoter, Tube
+from al_core.detector.window_voter import WindowVoter
 from al_core.examples import Example, Features, Found, Volume
 from al_core.features.step_values import STEP_TICKS
 
-_SAME_ACTION = 0.4  # a window is dropped if better ones cover more of it than this
-_AGREEING = 0.5  # windows that overlap a peak this much help to place its ends
-_SHARPNESS = 0.04  # one that scores this much less has 1/e of the say
-_STEPS_PER_CANDIDATE = 8
+_MOST_STRETCHES = 500  # watched stretches with the action, and as many without
+_WORTH_PLACING, _AN_ACTOR = 0.2, 0.5  # chances
+_NO_REGION = 1e-4  # the chance for a video in which nothing moves
 
 
 @dataclass(frozen=True, eq=False)
 class LearnedDetector:
-    space: StepSpace
-    model: VoteWeights
-    calibration: Calibration
-    boxes: BoxRule | None
-    held_out: Floats
-    """Each watched clip's score when it is left out of training."""
-    positive: Bools
-    """Whether each of those shows the action."""
+    """The parts that only `detect` needs are made when it first needs them."""
+
+    space: PCA
+    voter: Voter
+    zone: Floats
+    ends: Callable[[], Ends]
+    boxes: Callable[[], BoxRule | None]
+    placer: Callable[[], RegionVoter | None]
+    """Where the whole picture leads: regions that can tell its actors apart."""
+    memo: dict[str, Any] = field(default_factory=dict)
+    """For results that last as long as the detector."""
 
     @staticmethod
-    def train(space: StepSpace, examples: Sequence[Example]) -> "LearnedDetector":
-        model, lessons = learn(space, examples)
-        held_out = held_out_scores(model, lessons, space.blocks)
-        positive = np.array([lesson.positive for lesson in lessons], np.bool_)
-        calibration = Calibration.fit(held_out, positive)
-        return LearnedDetector(space, model, calibration, BoxRule.fit(examples), held_out, positive)
+    def train(space: PCA, examples: Sequence[Example], zone: Zone | None = None) -> "LearnedDetector":
+        examples, box = _at_most(examples), zone_box(zone)
+        voter, held_out = train_leader(space, examples, box)
+        whole = isinstance(voter, WindowVoter)
+        return LearnedDetector(
+            space,
+            voter,
+            box,
+            cache(lambda: Ends.fit(examples)),
+            cache(lambda: BoxRule.fit(examples) if whole else None),
+            cache(lambda: placer(space, examples, box, held_out) if whole else None),
+            {"held_out": held_out},
+        )
 
     @property
-    def held_out_chances(self) -> Floats:
-        """Each watched clip's chance when it is left out of training."""
-        return self.calibration(self.held_out)
+    def model(self) -> "LearnedDetector":  # shim
+        return self
 
-    def detect(self, video: Features) -> list[Found]:
-        """The best candidates in a video of any length, best first."""
-        spans, best = best_spans(video, self._window_scores(video))
-        return [
-            Found(Volume(start, end, self.boxes(video, start, end) if self.boxes else None), chance)
-            for (start, end), chance in zip(spans, self.calibration(best).tolist(), strict=True)
-        ]
+    @property
+    def calibration(self) -> Any:  # shim
+        return self.voter.calibration
+
+    @property
+    def held_out(self) -> Any:  # shim
+        return self.memo["held_out"].scores
+
+    @property
+    def positive(self) -> Any:  # shim
+        return self.memo["held_out"].positive
+
+    def detect(self, video: Features, actors: bool = True) -> list[Found]:
+        """The best candidates in a video of any length, best first; at least one.
+
+        Without `actors` it is quicker, but where the whole picture leads, two actors at once are one.
+        """
+        if isinstance(self.voter, RegionVoter):
+            found = self._tubes(video, self.voter)
+        else:
+            spans, chances = self.voter.spans(self.space, video)
+            found = [self._in_whole(video, *pair) for pair in zip(spans, chances.tolist(), strict=True)]
+            if actors and found[0].score >= _WORTH_PLACING and (regions := self.placer()):
+                found = _by_actor(found, self._tubes(video, regions, _AN_ACTOR))
+        return found or [Found(Volume(0, video.length), _NO_REGION)]
 
     def step_scores(self, video: Features) -> Floats:
-        """(steps,): the score of the best window that covers each step."""
-        steps = len(video.steps)
-        return self.calibration(_best_covering(candidate_spans(steps), self._window_scores(video), steps))
+        """(steps,): the chance that the action is under way."""
+        if isinstance(self.voter, WindowVoter):
+            return self.voter.step_chances(self.space, video)
+        return np.asarray(expit(self.voter.step_scores(self.space.region_rows(video, self.voter.level))))
 
-    def _window_scores(self, video: Features) -> Floats:
-        scanned = self.space.scan_once(video)
-        return BASE + vote(scanned, self.space.blocks, self.model.weights, self.model.lengths)
+    def _tubes(self, video: Features, voter: RegionVoter, least: float = 0.0) -> list[Found]:
+        tubes = voter.tubes(self.space.region_rows(video, voter.level))
+        chances = voter.calibration(np.array([tube.score for tube in tubes])).tolist()
+        return [
+            self._in_tube(video, tube, chance)
+            for tube, chance in zip(tubes, chances, strict=True)
+            if chance >= least
+        ]
 
-
-@kernel
-def _best_covering(spans: Floats, scores: Floats, steps: int) -> Floats:
-    best = np.full(steps, -np.inf)
-    for window in range(len(spans)):
-        for step in range(round(spans[window, 0]), round(spans[window, 1])):
-            best[step] = max(best[step], scores[window])
-    return best
-
-
-def best_spans(video: Features, scores: Floats) -> tuple[list[tuple[int, int]], Floats]:
-    """From a score for each of the video's candidate spans: the peaks in ticks, and their scores."""
-    steps = len(video.steps)
-    peaks = _peaks(candidate_spans(steps), scores, steps, 3 + steps // _STEPS_PER_CANDIDATE)
-    spans = [
-        (
-            min(round(first * STEP_TICKS), video.length - 1),
-            video.length if last > steps - 0.1 else min(round(last * STEP_TICKS), video.length),
+    def _in_tube(self, video: Features, tube: Tube, chance: float) -> Found:
+        span = to_ticks(video, tube.steps[0], tube.steps[-1] + 1)
+        start, end = self.ends()(video, *span, tube.boxes[[0, -1]])
+        corners = hull(tube.boxes) * ([video.width, video.height] * 2)
+        left, top, right, bottom = np.r_[np.floor(corners[:2]), np.ceil(corners[2:])].astype(int).tolist()
+        return Found(
+            Volume(start, end, (left, top, right, bottom)), chance, _path(video, tube.steps, tube.boxes)
         )
-        for first, last in peaks[:, :2].tolist()
-    ]
-    return spans, peaks[:, 2]
+
+    def _in_whole(self, video: Features, span: tuple[int, int], chance: float) -> Found:
+        start, end = self.ends()(video, *span, None)
+        if not len(video.steps):
+            return Found(Volume(start, end), chance)
+        steps = np.array(steps_of(start, end, len(video.steps)))
+        extents = video.steps.extents[steps]
+        if not holds(self.zone, middles(extents).mean(axis=0)):
+            chance *= _NO_REGION
+        if rule := self.boxes():
+            return Found(Volume(start, end, rule(video, start, end)), chance)
+        return Found(Volume(start, end), chance, _path(video, steps, extents))
 
 
-@kernel
-def _peaks(spans: Floats, scores: Floats, steps: int, most: int) -> Floats:
-    """(k, 3): start, end and score of the best windows that do not repeat a better one."""
-    by_start = np.argsort(spans[:, 0], kind="mergesort")
-    starts = spans[by_start, 0]
-    taken, reported = np.zeros(steps, np.bool_), np.zeros(steps, np.bool_)
-    peaks = np.empty((most, 3))
-    count = 0
-    for peak in np.argsort(-scores, kind="mergesort"):
-        start, end = spans[peak]
-        if taken[round(start) : round(end)].mean() > _SAME_ACTION:
-            continue
-        taken[round(start) : round(end)] = True
-        say = first = last = 0.0
-        for other in by_start[np.searchsorted(starts, 2 * start - end) : np.searchsorted(starts, end)]:
-            shared = min(end, spans[other, 1]) - max(start, spans[other, 0])
-            either = max(end, spans[other, 1]) - min(start, spans[other, 0])
-            if shared >= _AGREEING * either and scores[other] <= scores[peak]:
-                weight = np.exp((scores[other] - scores[peak]) / _SHARPNESS)
-                say, first, last = (
-                    say + weight,
-                    first + weight * spans[other, 0],
-                    last + weight * spans[other, 1],
-                )
-        placed = reported[round(first / say) : round(last / say)]
-        if placed.mean() > _SAME_ACTION:  # placing its ends has drawn it towards a better one
-            continue
-        placed[:] = True
-        peaks[count, 0], peaks[count, 1], peaks[count, 2] = first / say, last / say, scores[peak]
-        count += 1
-        if count == most:
-            break
-    return peaks[:count]
+def _path(video: Features, steps: Ints, boxes: Floats) -> tuple[tuple[float, ...], ...]:
+    ticks = np.minimum((steps + 0.5) * STEP_TICKS, video.length - 1)
+    return tuple(map(tuple, np.column_stack([ticks, boxes * ([video.width, video.height] * 2)]).tolist()))
+
+
+def _by_actor(found: Sequence[Found], tubes: Sequence[Found]) -> list[Found]:
+    """A detection follows the one actor who does it, or gives way to several who do it at once."""
+    placed, waiting = [], list(tubes)
+    for whole in found:
+        during = [tube for tube in waiting if whole.score >= _WORTH_PLACING and _together(whole, tube)]
+        actors = [tube for tube in during if _together(during[0], tube)]
+        waiting = [tube for tube in waiting if tube not in actors]
+        if len(actors) == 1:
+            placed.append(replace(whole, path=actors[0].path))
+        else:
+            placed += actors or [whole]
+    return sorted(placed, key=lambda one: -one.score)
+
+
+def _together(one: Found, other: Found) -> bool:
+    first, second = one.volume, other.volume
+    shared = min(first.end, second.end) - max(first.start, second.start)
+    return shared >= 0.4 * min(first.end - first.start, second.end - second.start)
+
+
+def _at_most(examples: Sequence[Example]) -> Sequence[Example]:
+    """An even sample of the watched stretches, so that training costs no more however many there are."""
+    if sum(len(example.watched) for example in examples) <= _MOST_STRETCHES:
+        return examples
+    kinds: tuple[list[tuple[int, tuple[int, int]]], ...] = [], []
+    for place, example in enumerate(examples):
+        negatives = set(example.negatives)
+        for span in example.watched:
+            kinds[span in negatives].append((place, span))
+    kept: dict[int, list[tuple[int, int]]] = {}
+    for kind in kinds:
+        for at in np.unique(np.linspace(0, len(kind) - 1, min(len(kind), _MOST_STRETCHES)).astype(int)):
+            kept.setdefault(kind[at][0], []).append(kind[at][1])
+    return [examples[place].only(sorted(spans)) for place, spans in sorted(kept.items())]

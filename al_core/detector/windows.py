@@ -54,6 +54,8 @@ class Lengths(NamedTuple):
     centre: float
     spread: float
     strength: float
+    most: float = np.inf
+    """No length costs more than this, so strong evidence is believed at any length."""
 
 
 class Scanned(NamedTuple):
@@ -69,7 +71,8 @@ class Scanned(NamedTuple):
     @staticmethod
     def of(totals: Floats, blocks: Blocks) -> "Scanned":
         spans = candidate_spans(len(totals) - 1)
-        return Scanned(totals, spans, read_only(_scales(totals, spans, blocks)))
+        scratch = np.empty((1, blocks.starts[-1]), np.float32)
+        return Scanned(totals, spans, read_only(_describe(totals, spans, blocks, scratch)))
 
 
 @lru_cache(maxsize=256)
@@ -86,30 +89,23 @@ def candidate_spans(steps: int) -> Floats:
 
 
 @kernel
-def _shapes(totals: Floats, start: float, end: float, marks: Floats, out: Floats) -> None:
-    """Fill `out` (5, columns) for one window. `marks` (6, columns) is scratch space."""
-    steps, length = len(totals) - 1, end - start
+def _place(start: float, end: float, steps: int, marks: Floats, factors: Floats) -> None:
+    """Each shape is a sum of the running total at six `marks`, times `factors` (shapes, marks)."""
+    length = end - start
     beside = max(length / 2, 2.0)
+    # At the edge of a video there is less beside the window, and the contrast fades to nothing.
     before, after = min(beside, start), min(beside, steps - end)
-    for mark, place in enumerate(
-        (start - before, start + 0.0, start + length / 3, end - length / 3, end + 0.0, end + after)
-    ):
-        row = min(int(place), steps - 1)
-        part = np.float32(place - row)
-        for column in range(totals.shape[1]):
-            marks[mark, column] = totals[row, column] + part * (totals[row + 1, column] - totals[row, column])
-    each, outside = np.float32(1 / length), np.float32(1 / beside)
-    lead, tail = np.float32(before), np.float32(after)
-    for column in range(totals.shape[1]):
-        mean = (marks[4, column] - marks[1, column]) * each
-        first = (marks[2, column] - marks[1, column]) * each * np.float32(3)
-        last = (marks[4, column] - marks[3, column]) * each * np.float32(3)
-        out[MEAN, column] = mean
-        out[TREND, column] = last - first
-        out[PEAK, column] = np.float32(3) * mean - np.float32(1.5) * (first + last)
-        # At the edge of a video there is less beside the window, and the contrast fades to nothing.
-        out[ONSET, column] = (mean * lead - (marks[1, column] - marks[0, column])) * outside
-        out[ENDING, column] = (mean * tail - (marks[5, column] - marks[4, column])) * outside
+    marks[0], marks[1], marks[2] = start - before, start, start + length / 3
+    marks[3], marks[4], marks[5] = end - length / 3, end, end + after
+    each, outside = 1 / length, 1 / beside
+    factors[MEAN, 1], factors[MEAN, 4] = -each, each
+    factors[TREND, 1] = factors[TREND, 4] = 3 * each
+    factors[TREND, 2] = factors[TREND, 3] = -3 * each
+    factors[PEAK, 1], factors[PEAK, 4] = 1.5 * each, -1.5 * each
+    factors[PEAK, 2], factors[PEAK, 3] = -4.5 * each, 4.5 * each
+    lead, tail = before * each * outside, after * each * outside
+    factors[ONSET, 0], factors[ONSET, 1], factors[ONSET, 4] = outside, -lead - outside, lead
+    factors[ENDING, 1], factors[ENDING, 4], factors[ENDING, 5] = -tail, tail + outside, -outside
 
 
 @numba.njit(cache=True, nogil=True, fastmath={"reassoc", "contract"})  # type: ignore[untyped-decorator]
@@ -121,35 +117,43 @@ def _dot(left: Floats, right: Floats) -> float:
 
 
 @kernel
-def _block(shapes: Floats, blocks: Blocks, block: int) -> tuple[Floats, float]:
-    """One block of a window, and its scale."""
-    first = blocks.columns[block]
-    values = shapes[blocks.shapes[block], first : first + blocks.starts[block + 1] - blocks.starts[block]]
-    return values, blocks.weights[block] / np.sqrt(_dot(values, values) + blocks.faint[block])
-
-
-@kernel
-def _scales(totals: Floats, spans: Floats, blocks: Blocks) -> Floats:
-    marks, shapes = np.empty((6, totals.shape[1]), np.float32), np.empty((5, totals.shape[1]), np.float32)
+def _describe(totals: Floats, spans: Floats, blocks: Blocks, described: Floats) -> Floats:
+    """(windows, blocks): each block's scale. Fills `described`, which may be one row that is reused."""
+    steps = len(totals) - 1
+    marks, factors = np.empty(6, np.float32), np.zeros((5, 6), np.float32)
+    at_marks = np.empty((6, totals.shape[1]), np.float32)
     scales = np.empty((len(spans), len(blocks.shapes)), np.float32)
     for window in range(len(spans)):
-        _shapes(totals, spans[window, 0], spans[window, 1], marks, shapes)
+        _place(spans[window, 0], spans[window, 1], steps, marks, factors)
+        origin = totals[
+            int(spans[window, 0])
+        ]  # totals grow large in a long video, and only differences count
+        for mark in range(6):
+            row = min(int(marks[mark]), steps - 1)
+            part, lower, upper = marks[mark] - np.float32(row), totals[row], totals[row + 1]
+            for column in range(totals.shape[1]):
+                at_marks[mark, column] = (
+                    lower[column] - origin[column] + part * (upper[column] - lower[column])
+                )
         for block in range(len(blocks.shapes)):
-            scales[window, block] = _block(shapes, blocks, block)[1]
+            values = described[window % len(described), blocks.starts[block] : blocks.starts[block + 1]]
+            values[:] = 0
+            for mark in range(6):
+                factor, source = factors[blocks.shapes[block], mark], at_marks[mark, blocks.columns[block] :]
+                for index in range(len(values) if factor else 0):
+                    values[index] += factor * source[index]
+            scales[window, block] = blocks.weights[block] / np.sqrt(
+                _dot(values, values) + blocks.faint[block]
+            )
+            values *= scales[window, block]
     return scales
 
 
 @kernel
 def describe(totals: Floats, spans: Floats, blocks: Blocks) -> Floats:
     """(windows, blocks.starts[-1] + 1) float32, each of about unit length."""
-    marks, shapes = np.empty((6, totals.shape[1]), np.float32), np.empty((5, totals.shape[1]), np.float32)
     described = np.full((len(spans), blocks.starts[-1] + 1), _BIAS, np.float32)
-    for window in range(len(spans)):
-        _shapes(totals, spans[window, 0], spans[window, 1], marks, shapes)
-        for block in range(len(blocks.shapes)):
-            values, scale = _block(shapes, blocks, block)
-            for index in range(len(values)):
-                described[window, blocks.starts[block] + index] = values[index] * scale
+    _describe(totals, spans, blocks, described)
     return described
 
 
@@ -161,25 +165,39 @@ def length_costs(spans: Floats, steps: int, lengths: Lengths) -> Floats:
         length = spans[window, 1] - spans[window, 0]
         unusual = (np.log(length) - lengths.centre) / lengths.spread
         cut_short = length >= steps and unusual < 0
-        costs[window] = 0 if cut_short else lengths.strength * max(unusual**2 - 0.5, 0) / 2
+        costs[window] = 0 if cut_short else min(lengths.strength * max(unusual**2 - 0.5, 0) / 2, lengths.most)
     return costs
 
 
 @kernel
-def vote(clip: Scanned, blocks: Blocks, weights: Floats, lengths: Lengths) -> Floats:
-    """(windows,): describe(...) @ weights less the length costs, without describing any window."""
-    totals, count = clip.totals, len(blocks.shapes)
-    votes = np.empty((len(totals), count), np.float32)
-    for row in range(len(totals)):
-        for block in range(count):
-            first, start, end = blocks.columns[block], blocks.starts[block], blocks.starts[block + 1]
-            votes[row, block] = _dot(totals[row, first : first + end - start], weights[start:end])
-    marks, shapes = np.empty((6, count), np.float32), np.empty((5, count), np.float32)
-    scores = np.float32(_BIAS * weights[-1]) - length_costs(clip.spans, len(totals) - 1, lengths)
+def vote(clip: Scanned, blocks: Blocks, weights: Floats) -> Floats:
+    """(windows, labels): describe(...) @ weights.T, without describing any window."""
+    totals, count, labels = clip.totals, len(blocks.shapes), len(weights)
+    steps = len(totals) - 1
+    votes = np.empty((count, len(totals), labels), np.float32)
+    for block in range(count):
+        first, start, end = blocks.columns[block], blocks.starts[block], blocks.starts[block + 1]
+        for label in range(labels):
+            own = weights[label, start:end]
+            for row in range(len(totals)):
+                votes[block, row, label] = _dot(totals[row, first : first + end - start], own)
+    scores = np.empty((len(clip.spans), labels), np.float32)
+    marks, factors = np.empty(6, np.float32), np.zeros((5, 6), np.float32)
     for window in range(len(scores)):
-        _shapes(votes, clip.spans[window, 0], clip.spans[window, 1], marks, shapes)
-        for block in range(count):
-            scores[window] += shapes[blocks.shapes[block], block] * clip.scales[window, block]
+        _place(clip.spans[window, 0], clip.spans[window, 1], steps, marks, factors)
+        for label in range(labels):
+            scores[window, label] = _BIAS * weights[label, -1]
+        for mark in range(6):
+            row = min(int(marks[mark]), steps - 1)
+            part = marks[mark] - np.float32(row)
+            for block in range(count):
+                factor = factors[blocks.shapes[block], mark] * clip.scales[window, block]
+                if factor != 0:
+                    lower, upper = factor - factor * part, factor * part
+                    for label in range(labels):
+                        scores[window, label] += (
+                            lower * votes[block, row, label] + upper * votes[block, row + 1, label]
+                        )
     return scores
 
 

@@ -4,7 +4,6 @@ from collections.abc import Callable
 from functools import partial
 
 from al_core.detector.hough import HoughDetector, HoughSettings
-from al_core.detector.learned import LearnedDetector
 from al_core.evaluation.simulation import Judge, Method, Trial
 from al_core.evaluation.thesis_baselines import (
     active_classifier,
@@ -13,17 +12,12 @@ from al_core.evaluation.thesis_baselines import (
     on_true_intervals,
 )
 from al_core.selection.pool import Pool
-from al_core.selection.quality import estimate_quality
 from al_core.selection.round import LabelState, Strategy
 from al_core.selection.strategies import load_strategy
 
 
 def _learned(pool: Pool, label: LabelState) -> Judge:
-    detector = LearnedDetector.train(pool.space, label.examples)
-    quality = estimate_quality(pool, label, detector)
-    if quality is None:
-        return Judge(detector.detect)
-    return Judge(detector.detect, estimated_ap=quality.average_precision, advises_stopping=quality.enough)
+    return Judge(label.detector(pool).detect)
 
 
 def _hough(pool: Pool, label: LabelState) -> Judge:

@@ -3,11 +3,11 @@
 import numpy as np
 
 from al_core.arrays import Floats, read_only
-from al_core.detector.teaching import usual_length
-from al_core.detector.vote_weights import VoteWeights
+from al_core.detector.principal import unit
 from al_core.detector.windows import describe
+from al_core.selection.layouts import StepLayout, StepShard
 from al_core.selection.round import LabelState, Pick, Round
-from al_core.selection.variance_lookahead import StepShard, VarianceLookahead, best_windows
+from al_core.selection.similar import likeness
 
 _TRUST = 1.0
 _PATIENCE = 12  # after this many misses the name counts half, as it may mean nothing to the model
@@ -25,9 +25,7 @@ def cold_start(round_: Round, label: LabelState) -> list[Pick]:
         f"{label.name!r} has no examples yet, so this clip was picked for being unlike those seen so far."
     )
     if (meaning := label.meaning()) is not None:
-        weights = round_.pool.space.appearance_weights(meaning)
-        named = VoteWeights(weights, usual_length([]), np.zeros((0, len(weights))))
-        fit = best_windows(round_.pool, named, np.ones(len(sketches), np.bool_)).scores.astype(np.float64)
+        fit = likeness(round_.pool, meaning)[1].scores.astype(np.float64)
         fit = (fit - fit.mean()) / (fit.std() + 1e-9)
         reason = (
             f"{label.name!r} has no examples yet, so this clip was picked for fitting that name and being "
@@ -47,8 +45,7 @@ def cold_start(round_: Round, label: LabelState) -> list[Pick]:
 
 def clip_sketches(round_: Round) -> Floats:
     """(clips, size): each whole clip's description, at unit length."""
-    method = VarianceLookahead(round_.pool.space)
-    calls = [(shard.data,) for shard in round_.pool.shards(method)]
+    calls = [(shard.data,) for shard in round_.pool.shards(StepLayout(round_.pool.space))]
     return np.concatenate(round_.pool.workers.map(_sketches, calls))
 
 
@@ -57,4 +54,4 @@ def _sketches(shard: StepShard) -> Floats:
     for first, last in zip(shard.row_starts, shard.row_starts[1:], strict=False):
         whole = read_only(np.array([[0, last - first - 1]], np.float32))
         rows.append(describe(shard.clips.totals[first:last], whole, shard.blocks)[0])
-    return np.asarray(rows / np.linalg.norm(rows, axis=1, keepdims=True))
+    return unit(np.array(rows))

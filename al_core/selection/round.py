@@ -2,16 +2,18 @@
 
 import itertools
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 
 from al_core.arrays import Bools, Floats
+from al_core.detector.leader import Zone
+from al_core.detector.learned import LearnedDetector
 from al_core.examples import Example
 from al_core.selection.pool import Pool
 
 
-@dataclass(frozen=True)
+@dataclass
 class LabelState:
     name: str
     examples: Sequence[Example]
@@ -19,6 +21,13 @@ class LabelState:
     """(clips,): which clips of the pool have not been watched to the end for this label."""
     meaning: Callable[[], Floats | None] = lambda: None
     """Gives the direction of the label's name in the appearance stream, if there is one. It is slow."""
+    zone: Zone | None = None
+    trained: LearnedDetector | None = field(default=None, compare=False)
+    """The detector of these examples, if the caller has it already."""
+
+    def detector(self, pool: Pool) -> LearnedDetector:
+        self.trained = self.trained or LearnedDetector.train(pool.space, self.examples, self.zone)
+        return self.trained
 
     @property
     def has_positive(self) -> bool:

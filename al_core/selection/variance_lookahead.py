@@ -1,137 +1,154 @@
-"""The look-ahead on the learned detector: how much doubt would this clip's label remove from the pool?
+"""The look-ahead on the learned detector: how much variance would this clip's label remove from the pool?
 
-A hypothesis is a clip's best window z. Labelling it, either way, takes the weights' covariance from S to
-S - g g' with g = S z / sqrt(z' S z + noise). That rank-one overlay lowers the variance of another clip's
-score by (g . z_u)^2, and VALUE is the mean of this over the unlabelled clips, each weighted by how
+A hypothesis is the row z of a clip's best candidate. Labelling it, either way, takes the weights' covariance
+from S to S - g g' with g = S z / sqrt(z' S z + noise). That rank-one overlay lowers the variance of another
+clip's score by (g . z_u)^2, and VALUE is the sum of this over the unlabelled clips, each weighted by how
 undecided it is. Unlike the entropy of votes, it cannot be raised by silencing the detector.
 """
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import NamedTuple
+from types import SimpleNamespace
+from typing import Any
 
 import numpy as np
 from scipy.special import expit
 
-from al_core.arrays import Bools, Floats, Ints, kernel, offsets, read_only
-from al_core.detector.step_space import StepSpace
-from al_core.detector.vote_weights import BASE, NOISE, VoteWeights, learn
-from al_core.detector.windows import Blocks, Lengths, Scanned, describe, vote
-from al_core.examples import Example, Features
+from al_core.arrays import Bools, Floats, Ints
+from al_core.detector import constants
+from al_core.detector.leader import Voter
+from al_core.detector.principal import unit
+from al_core.detector.region_voter import RegionVoter
 from al_core.selection.fan_out import UNIT
+from al_core.selection.layouts import StepLayout
 from al_core.selection.pool import Pool
+from al_core.selection.round import LabelState
+from al_core.selection.scan import Chosen, Scan, over_rows, reader_of, rows_of, scan_once
 
 SHORTLIST = 128
 """Only this many of the most undecided clips are overlaid, so a round is linear in the pool."""
 
 COPY = 0.92
-"""Windows this alike (by cosine) are near-duplicates."""
+"""Candidates this alike (by cosine) are near-duplicates."""
 
-_BOUNDARY, _SOFTNESS = 0.48, 0.05
+ENOUGH_TO_LOOK_AHEAD = 2
+"""Actions. With fewer, the clips that are likeliest to show another are worth most."""
 
-
-class StepShard(NamedTuple):
-    """The `Scanned` arrays of some clips, end to end."""
-
-    blocks: Blocks
-    clips: Scanned
-    row_starts: Ints
-    window_starts: Ints
+_SUMMED = 384  # the clips past these are so decided that they add next to nothing to a value
+_MOST_COMPARED = 256  # labelled clips, when looking for copies
 
 
 @dataclass(frozen=True)
-class BestWindows:
+class Outlook:
+    """One label's view of the clips that are in the running."""
+
     clips: Ints
-    scores: Floats
-    rows: Floats
-    """(clips, size) float32: their descriptions."""
-
-    def directions(self, which: Ints | slice = slice(None)) -> Floats:
-        rows = self.rows[which]
-        return np.asarray(rows / np.linalg.norm(rows, axis=1, keepdims=True))
-
-
-def chance(scores: Floats) -> Floats:
-    """A fixed stand-in for calibration, which follows the last few labels too closely to steer by."""
-    return np.asarray(expit((np.asarray(scores, np.float64) - _BOUNDARY) / _SOFTNESS))
-
-
-def undecided(scores: Floats) -> Floats:
-    return np.asarray(4 * chance(scores) * (1 - chance(scores)))
+    appeal: Floats
+    """How undecided each is; or, while `hunting`, how likely to show the action."""
+    values: Floats
+    covariance: Floats
+    """(clips, clips): of their scores."""
+    noise: float
+    likeness: Floats
+    """(clips, clips): cosines."""
+    repeats: Bools
+    """Which are near-copies of a labelled clip."""
+    steps: Ints
+    hunting: bool
 
 
-@kernel
-def _best_windows(shard: StepShard, chosen: Ints, weights: Floats, lengths: Lengths) -> tuple[Floats, Floats]:
-    scores = np.empty(len(chosen), np.float32)
-    rows = np.empty((len(chosen), len(weights)), np.float32)
-    for index, clip in enumerate(chosen):
-        first, last = shard.window_starts[clip], shard.window_starts[clip + 1]
-        totals = shard.clips.totals[shard.row_starts[clip] : shard.row_starts[clip + 1]]
-        scanned = Scanned(totals, shard.clips.spans[first:last], shard.clips.scales[first:last])
-        votes = vote(scanned, shard.blocks, weights, lengths)
-        best = votes.argmax()
-        scores[index] = BASE + votes[best]
-        rows[index] = describe(totals, scanned.spans[best : best + 1], shard.blocks)[0]
-    return scores, rows
+def appeal_of(voter: Voter, found: Scan, label: LabelState) -> tuple[Floats, bool]:
+    """Each clip's weight, and whether the label is still hunting for examples."""
+    hunting = sum(len(example.actions) for example in label.examples) < ENOUGH_TO_LOOK_AHEAD
+    if isinstance(voter, RegionVoter):
+        return (voter.calibration(found.scores) if hunting else found.doubts.astype(np.float64)), hunting
+    # Calibration's middle follows the last few labels too closely to steer by. Its slope is flat only for
+    # a label that the detector keeps getting wrong, and then the search must stay wide.
+    softness = max(constants.SOFTNESS, 1 / voter.calibration.slope)
+    chances = expit((found.scores.astype(np.float64) - constants.BOUNDARY) / softness)
+    if hunting:
+        return chances, True
+    ends = constants.ENDS_WORTH * _inner_share(label) * found.doubts
+    return chances * (4 * (1 - chances) + ends), False
 
 
-@dataclass(frozen=True)
-class VarianceLookahead:
-    """The methods that run on workers are static, so the space itself never travels."""
-
-    space: StepSpace
-    shard_type = StepShard
-
-    def shard(self, clips: Sequence[Features]) -> StepShard:
-        scanned = [self.space.scan(clip) for clip in clips]
-        return StepShard(
-            self.space.blocks,
-            Scanned(*(read_only(np.concatenate(arrays)) for arrays in zip(*scanned, strict=True))),
-            read_only(offsets([len(clip.totals) for clip in scanned])),
-            read_only(offsets([len(clip.spans) for clip in scanned])),
-        )
-
-    def train(self, examples: Sequence[Example]) -> VoteWeights:
-        return learn(self.space, examples)[0]
-
-    @staticmethod
-    def hypotheses(detector: VoteWeights, shard: StepShard, unlabelled: Bools, first: int) -> BestWindows:
-        chosen = np.flatnonzero(unlabelled)
-        return BestWindows(first + chosen, *_best_windows(shard, chosen, detector.weights, detector.lengths))
-
-    def join(self, parts: Sequence[BestWindows]) -> BestWindows:
-        return BestWindows(
-            np.concatenate([part.clips for part in parts]),
-            np.concatenate([part.scores for part in parts]),
-            np.concatenate([part.rows for part in parts]),
-        )
-
-    def overlays(
-        self, detector: VoteWeights, hypotheses: BestWindows, size: int
-    ) -> tuple[list[Floats], Ints]:
-        """Change 0 is no change, for the clips that miss the shortlist."""
-        listed = np.argsort(-undecided(hypotheses.scores), kind="stable")[:SHORTLIST]
-        rows = hypotheses.rows[listed]
-        spread = detector.doubt(rows)
-        changes = np.zeros((len(listed) + 1, rows.shape[1]))
-        changes[1:] = spread / np.sqrt((spread * rows).sum(axis=1, keepdims=True) + NOISE)
-        change_of = np.zeros(len(hypotheses.clips), np.int64)
-        change_of[listed] = 1 + np.arange(len(listed))
-        return [changes[start : start + size] for start in range(0, len(changes), size)], change_of
-
-    @staticmethod
-    def value(detector: VoteWeights, pack: Floats, shard: StepShard, unlabelled: Bools) -> Ints:
-        scores, rows = _best_windows(shard, np.flatnonzero(unlabelled), detector.weights, detector.lengths)
-        removed = (pack @ rows.T) ** 2 * undecided(scores)
-        return np.asarray(np.rint(removed * UNIT).astype(np.int64).sum(axis=1))
+def _inner_share(label: LabelState) -> float:
+    """The share of the actions that do not fill their video: only those have ends to be learned."""
+    lengths = [(a.end - a.start) / e.features.length for e in label.examples[:200] for a in e.actions]
+    return float(np.mean(np.array(lengths) < 0.9)) if lengths else 0.0
 
 
-def best_windows(pool: Pool, detector: VoteWeights, clips: Bools) -> BestWindows:
-    """The first half of a look-ahead alone."""
-    method, shared = VarianceLookahead(pool.space), pool.workers.share(detector)
-    calls = [
-        (shared, shard.data, read_only(clips[shard.clips]), shard.clips.start)
-        for shard in pool.shards(method)
-        if clips[shard.clips].any() or shard.clips.start == 0
+def look_ahead(pool: Pool, labels: Sequence[LabelState], leased: Bools, depth: int) -> list[Outlook]:
+    """Each label has an action and an unlabelled clip. All go through the shards together."""
+    detectors = [label.detector(pool) for label in labels]
+    plans = [
+        _Plan(label, detector.voter, found, leased, depth)
+        for label, detector, found in zip(labels, detectors, scan_once(pool, detectors), strict=True)
     ]
-    return method.join(pool.workers.map(method.hypotheses, calls))
+    rows = rows_of(pool, [plan.wanted() for plan in plans])
+    overlays = [plan.overlays(its_rows) for plan, its_rows in zip(plans, rows, strict=True)]
+    sums = over_rows(pool, overlays, _removed)
+    return [plan.outlook(np.sum(parts, axis=0) / UNIT) for plan, parts in zip(plans, sums, strict=True)]
+
+
+def _removed(rows: Floats, extra: tuple[Floats, Floats], first: int) -> Ints:
+    """On a worker: the variance that each overlay takes from these clips, in UNITs."""
+    overlays, weights = extra
+    removed = (rows.astype(np.float64) @ overlays.T) ** 2 * weights[first : first + len(rows), None]
+    return np.asarray(np.rint(removed * UNIT).astype(np.int64).sum(axis=0))
+
+
+class _Plan:
+    """One label's part in a look-ahead."""
+
+    def __init__(self, label: LabelState, voter: Voter, found: Scan, leased: Bools, depth: int) -> None:
+        self._voter, self._found, self._reader = voter, found, reader_of(voter)
+        self._appeal, self._hunting = appeal_of(voter, found, label)
+        unlabelled = np.flatnonzero(label.unlabelled)
+        self._order = unlabelled[np.argsort(-self._appeal[unlabelled], kind="stable")]
+        self._running = np.union1d(
+            self._order[: max(SHORTLIST, depth)], np.flatnonzero(leased & label.unlabelled)
+        )
+        labelled = np.flatnonzero(~label.unlabelled)
+        # A copy of a labelled clip scores as that clip does, and so lies among the undecided only if it does.
+        self._labelled = np.sort(
+            labelled[np.argsort(-self._appeal[labelled], kind="stable")[:_MOST_COMPARED]]
+        )
+        self._described = np.union1d(self._running, self._labelled)
+
+    def wanted(self) -> Chosen:
+        return Chosen(self._reader, self._described, self._found.spans[self._described])
+
+    def overlays(self, described: Floats) -> Chosen:
+        self._rows, seen = (
+            described[np.searchsorted(self._described, c)] for c in (self._running, self._labelled)
+        )
+        self._repeats = (unit(self._rows) @ unit(seen).T).max(axis=1, initial=0) > COPY
+        self._spread = self._voter.times_covariance(self._rows)
+        self._listed = np.isin(self._running, self._order[:SHORTLIST])
+        spread, rows = self._spread[self._listed], self._rows[self._listed]
+        changes = spread / np.sqrt((spread * rows).sum(axis=1, keepdims=True) + self._voter.noise)
+        summed = np.sort(self._order[:_SUMMED])
+        return Chosen(self._reader, summed, self._found.spans[summed], (changes, self._appeal[summed]))
+
+    def outlook(self, sums: Floats) -> Outlook:
+        values, units = np.zeros(len(self._running)), unit(self._rows)
+        values[self._listed] = sums
+        return Outlook(
+            self._running,
+            self._appeal[self._running],
+            values,
+            self._spread @ self._rows.T,
+            self._voter.noise,
+            units @ units.T,
+            self._repeats,
+            self._found.steps[self._running],
+            self._hunting,
+        )
+
+
+VarianceLookahead = StepLayout  # shim
+
+
+def best_windows(pool: Pool, detector: Any, clips: Bools) -> Any:  # shim
+    return SimpleNamespace(clips=np.flatnonzero(clips), scores=scan_once(pool, [detector])[0].scores[clips])

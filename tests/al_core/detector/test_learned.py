@@ -5,11 +5,12 @@ import pytest
 
 from al_core.detector import windows
 from al_core.detector.calibration import Calibration
+from al_core.detector.constants import WINDOW_CURVE
 from al_core.detector.learned import LearnedDetector
-from al_core.detector.step_space import StepSpace
+from al_core.detector.pca import PCA
+from al_core.detector.ridge import BASE, Ridge, TrainingRows
 from al_core.detector.stored import from_arrays, to_arrays
-from al_core.detector.teaching import taught_by, usual_length
-from al_core.detector.vote_weights import BASE, learn
+from al_core.detector.training_rows import training_windows, usual_length
 from al_core.evaluation.detection_metrics import overlap
 from al_core.examples import Example, Volume
 from tests.support.step_pools import example, planted, video, volume
@@ -18,18 +19,18 @@ from tests.support.step_pools import example, planted, video, volume
 @pytest.fixture(scope="module")
 def pool():
     clips, spans = planted(np.random.default_rng(0), 200)
-    return StepSpace.fit(clips), [example(clip, span) for clip, span in zip(clips, spans, strict=True)]
+    return PCA.fit(clips), [example(clip, span) for clip, span in zip(clips, spans, strict=True)]
 
 
 def test_votes_add_up_to_the_score_of_the_described_window(pool):
     space, examples = pool
     scanned = space.scan(examples[0].features)
-    weights = np.random.default_rng(0).normal(size=space.blocks.starts[-1] + 1).astype(np.float32)
+    weights = np.random.default_rng(0).normal(size=(3, space.blocks.starts[-1] + 1)).astype(np.float32)
 
-    scores = windows.vote(scanned, space.blocks, weights, windows.Lengths(1.0, 1.0, 0.0))
+    scores = windows.vote(scanned, space.blocks, weights)
 
     assert scores == pytest.approx(
-        windows.describe(scanned.totals, scanned.spans, space.blocks) @ weights, abs=1e-4
+        windows.describe(scanned.totals, scanned.spans, space.blocks) @ weights.T, abs=1e-4
     )
 
 
@@ -46,7 +47,14 @@ def test_shapes_are_the_contrasts_that_their_names_say():
 
 @pytest.mark.parametrize("count", [8, 200], ids=["fewer windows than weights", "more"])
 def test_the_weights_are_those_of_ridge_regression_with_or_without_a_clip(pool, count):
-    model, lessons = learn(pool[0], pool[1][:count])
+    space, examples = pool[0], pool[1][:count]
+    stretches = [
+        TrainingRows.of(space.scan(example.features), its_windows, space.blocks, steady=False)
+        for example in examples
+        for its_windows in training_windows(example, usual_length(examples))
+    ]
+
+    fitted = Ridge.fit(stretches, stretches[0].rows.shape[1])
 
     def ridge(some):
         rows, targets, noises = (
@@ -55,8 +63,8 @@ def test_the_weights_are_those_of_ridge_regression_with_or_without_a_clip(pool, 
         weighted = rows.T / noises
         return np.linalg.solve(weighted @ rows + np.eye(len(weighted)), weighted @ (targets - BASE))
 
-    assert model.weights == pytest.approx(ridge(lessons), abs=1e-5)
-    assert next(model.without_each(lessons)) == pytest.approx(ridge(lessons[1:]), abs=1e-5)
+    assert fitted.weights == pytest.approx(ridge(stretches), abs=1e-5)
+    assert next(fitted.without_each(stretches)) == pytest.approx(ridge(stretches[1:]), abs=1e-5)
 
 
 def test_it_finds_the_span_in_a_long_unseen_video_and_nothing_in_an_empty_one(pool):
@@ -88,7 +96,7 @@ def test_only_watched_frames_are_negatives_and_an_action_across_clips_is_taught_
     features = video(np.random.default_rng(0), 60)
     seen = Example(features, ((80, 160), (160, 240)), (Volume(140, 180),))
 
-    taught = list(taught_by(seen, usual_length([seen])))
+    taught = list(training_windows(seen, usual_length([seen])))
 
     assert [windows.actions for windows in taught] == [1, 0]
     assert taught[0].spans[0].tolist() == [17.5, 22.5]
@@ -110,10 +118,10 @@ def test_calibration_recovers_a_curve_and_never_turns_it_over():
     rng = np.random.default_rng(0)
     scores, true = rng.uniform(-0.2, 1, 3000), Calibration(7.0, 0.55)
 
-    fitted = Calibration.fit(scores, rng.random(3000) < true(scores))
+    fitted = Calibration.fit(scores, rng.random(3000) < true(scores), WINDOW_CURVE)
 
     assert np.abs(fitted(scores) - true(scores)).max() < 0.04
-    assert Calibration.fit(scores, scores < 0.4).slope > 0
+    assert Calibration.fit(scores, scores < 0.4, WINDOW_CURVE).slope > 0
 
 
 def test_a_stored_detector_finds_the_same_and_a_damaged_one_is_refused(pool):

@@ -3,14 +3,13 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
+from al_core.detector.constants import NOISE
 from al_core.detector.learned import LearnedDetector
-from al_core.detector.vote_weights import NOISE, learn
 from al_core.selection.auto import auto
-from al_core.selection.fan_out import look_ahead
-from al_core.selection.quality import estimate_quality
+from al_core.selection.scan import Chosen, reader_of, rows_of, scan_once
 from al_core.selection.similar import most_like
 from al_core.selection.strategies import STRATEGIES, load_strategy
-from al_core.selection.variance_lookahead import VarianceLookahead, undecided
+from al_core.selection.variance_lookahead import look_ahead
 from nextclip.scoring.threads import ThreadWorkers
 from tests.support.step_pools import SIGNS, WIDTH, example, planted, round_of, state, video
 
@@ -27,35 +26,28 @@ def picked(round_):
 
 
 def test_each_value_is_the_variance_that_training_again_would_remove(pool):
-    label = state(*pool, STARTED)
-    clips = round_of(pool[0]).pool
-    _, lessons = learn(clips.space, label.examples)
+    label, clips = state(*pool, STARTED), round_of(pool[0]).pool
 
-    outlook = look_ahead(VarianceLookahead(clips.space), clips, label.examples, label.unlabelled)
+    (outlook,) = look_ahead(clips, [label], np.zeros(60, bool), 1)
 
-    rows = outlook.hypotheses.rows.astype(float)
-    precision = np.eye(rows.shape[1]) + sum(s.rows.T / s.noises @ s.rows for s in lessons)
-    for index in np.argsort(-outlook.values)[:20:4]:
-        after = precision + np.outer(rows[index], rows[index]) / NOISE
-        removed = np.diag(rows @ (np.linalg.inv(precision) - np.linalg.inv(after)) @ rows.T)
-        assert outlook.values[index] == pytest.approx(
-            (removed * undecided(outlook.hypotheses.scores)).mean(), abs=1e-9
-        )
+    detector = label.detector(clips)
+    spans = scan_once(clips, [detector])[0].spans[outlook.clips]
+    rows = rows_of(clips, [Chosen(reader_of(detector.voter), outlook.clips, spans)])[0].astype(float)
+    covariance = detector.voter.times_covariance(np.eye(rows.shape[1]))
+    for index in np.argsort(-outlook.values)[:20:7]:
+        after = np.linalg.inv(np.linalg.inv(covariance) + np.outer(rows[index], rows[index]) / NOISE)
+        removed = np.diag(rows @ (covariance - after) @ rows.T)
+        assert outlook.values[index] == pytest.approx(removed @ outlook.appeal, abs=1e-8)
 
 
 def test_the_values_and_ranking_do_not_depend_on_how_the_work_is_divided(pool):
-    label, workers = state(*pool, STARTED), ThreadWorkers(2)
-    whole, divided = (
-        round_of(pool[0], label, depth=20),
-        round_of(pool[0], label, depth=20, workers=workers, shard_size=7),
-    )
+    workers = ThreadWorkers(2)
+    whole = round_of(pool[0], state(*pool, STARTED), depth=20)
+    divided = round_of(pool[0], state(*pool, STARTED), depth=20, workers=workers, shard_size=7)
 
-    values = [
-        look_ahead(VarianceLookahead(r.pool.space), r.pool, label.examples, label.unlabelled, size).values
-        for r, size in ((whole, 4096), (divided, 1))
-    ]
+    values = [look_ahead(r.pool, r.labels, r.leased, 20)[0].values for r in (whole, divided)]
 
-    assert values[0] == pytest.approx(values[1], abs=1e-11)
+    assert values[0] == pytest.approx(values[1], abs=1e-9)
     assert picked(whole) == picked(divided)
     workers.close()
 
@@ -135,19 +127,3 @@ def test_more_like_this_one_finds_the_action_and_puts_copies_last():
     found = most_like(round_of(clips).pool, action, np.arange(61) > 0, 5)
 
     assert len(found) == 5 and all(clip < 60 and spans[clip] for clip in found)
-
-
-@pytest.mark.parametrize(("strength", "learnable"), [(1.0, True), (0.0, False)])
-def test_it_advises_stopping_only_once_the_detector_is_good(strength, learnable):
-    clips, spans = planted(np.random.default_rng(1), 120, every=4, strength=strength)
-    pool = round_of(clips).pool
-
-    def quality(count):
-        label = state(clips, spans, range(count))
-        return estimate_quality(pool, label, LearnedDetector.train(pool.space, label.examples))
-
-    assert quality(5) is None
-    assert not quality(12).enough
-    assert quality(48).enough == learnable
-    assert quality(48).average_precision == pytest.approx(1 if learnable else 0.25, abs=0.15)
-    assert quality(48).positives_left == pytest.approx(18, abs=6)

@@ -1,0 +1,94 @@
+"""Chooses whose votes make a label's detections: the whole picture's, the groups' or the movers'."""
+
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+from scipy.stats import rankdata
+
+from al_core.arrays import Floats, read_only
+from al_core.detector.pca import PCA
+from al_core.detector.region_rows import LEVELS, poorly_framed
+from al_core.detector.region_voter import RegionVoter
+from al_core.detector.window_voter import HeldOut, WindowVoter
+from al_core.examples import Example
+from al_core.features.region_values import CAMERA
+from al_core.features.step_values import STEP_TICKS
+
+Voter = WindowVoter | RegionVoter
+Zone = tuple[float, float, float, float]
+"""Left, top, right and bottom, as shares of the picture."""
+
+_EVERYWHERE = (0.0, 0.0, 1.0, 1.0)
+_POOL_SAY = 4  # the pool's crowding counts as much as this many labelled videos'
+_WORTH_TRYING, _EVEN = 0.45, 0.7  # shares of poorly framed steps
+_USUAL_MERIT, _MARGIN = 0.8, 0.02
+_GOOD_ENOUGH, _NEARLY = 0.8, 0.1
+
+
+def zone_box(zone: Zone | None) -> Floats:
+    return read_only(np.array(zone or _EVERYWHERE, np.float32))
+
+
+def train_leader(space: PCA, examples: Sequence[Example], zone: Floats) -> tuple[Voter, HeldOut]:
+    """The voter whose held-out scores best tell the steps in an action from the rest, and those scores.
+
+    While the examples are few, the choice leans on how often one crop frames what moves. The whole
+    picture cannot keep to a zone, so a label with one is left to regions.
+    """
+    whole, held_out = WindowVoter.train(space, examples)
+    framing, zoned = _poor_framing(space, examples), tuple(zone) != _EVERYWHERE
+    if framing < _WORTH_TRYING and not zoned:
+        return whole, held_out
+    shown = int(held_out.positive.sum())
+    trust = (shown - 1) / (shown + 1)
+    leader: Voter = whole
+    best = -np.inf if zoned else trust * _merit(held_out, examples) + (1 - trust) * _USUAL_MERIT + _MARGIN
+    expected = _USUAL_MERIT + min(framing - _EVEN, 0.1)
+    for regions, its_scores in _region_voters(space, examples, zone):
+        standing = trust * _merit(its_scores, examples) + (1 - trust) * expected
+        if standing > best:
+            leader, held_out, best = regions, its_scores, standing
+    return leader, held_out
+
+
+def placer(space: PCA, examples: Sequence[Example], zone: Floats, whole: HeldOut) -> RegionVoter | None:
+    """Before a camera that stands, regions that do nearly as well as the whole picture."""
+    streams = [example.features.steps.streams for example in examples if example.actions]
+    moving = [stream[CAMERA].mean(dtype=np.float32) for stream in streams if CAMERA in stream]
+    if not moving or np.mean(moving) > 0.15:
+        return None
+    merits = {voter: _merit(scores, examples) for voter, scores in _region_voters(space, examples, zone)}
+    least = max(_GOOD_ENOUGH, _merit(whole, examples) - _NEARLY)
+    return max((voter for voter in merits if merits[voter] >= least), key=merits.__getitem__, default=None)
+
+
+def _region_voters(
+    space: PCA, examples: Sequence[Example], zone: Floats
+) -> Iterator[tuple[RegionVoter, HeldOut]]:
+    for level in LEVELS if space.regions else ():
+        if trained := RegionVoter.train(space, examples, level, zone):
+            yield trained
+
+
+def _poor_framing(space: PCA, examples: Sequence[Example]) -> float:
+    if space.regions is None:
+        return 0.0
+    shown = [example.features for example in examples if example.actions][:20]
+    shares = [steps.mean() for video in shown if len(steps := poorly_framed(video.steps))]
+    return float((sum(shares) + _POOL_SAY * space.regions.crowding[0]) / (len(shares) + _POOL_SAY))
+
+
+def _merit(held_out: HeldOut, examples: Sequence[Example]) -> float:
+    """The area under the ROC curve, over the watched steps."""
+    during = [np.zeros(0, np.bool_)]
+    for (place, first), scores in held_out.steps.items():
+        ticks = (first + np.arange(len(scores)) + 0.5) * STEP_TICKS
+        during.append(np.zeros(len(ticks), np.bool_))
+        for action in examples[place].actions:
+            reach = max(action.end - action.start, STEP_TICKS) / 2
+            during[-1] |= np.abs(ticks - (action.start + action.end) / 2) <= reach
+    positive = np.concatenate(during)
+    if positive.all() or not positive.any():
+        return 0.5
+    ranks = rankdata(np.concatenate(list(held_out.steps.values())))
+    return float((ranks[positive].mean() - (positive.sum() + 1) / 2) / (~positive).sum())

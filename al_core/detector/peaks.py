@@ -1,0 +1,76 @@
+"""From a score for every candidate window to the spans that are reported."""
+
+import numpy as np
+
+from al_core.arrays import Floats, kernel
+from al_core.detector.windows import candidate_spans
+from al_core.examples import Features
+from al_core.features.step_values import STEP_TICKS
+
+SHARPNESS = 0.04
+"""In placing a peak's ends, a window that scores this much less has 1/e of the say."""
+
+_SAME_ACTION = 0.4  # a window is dropped if better ones cover more of it than this
+_AGREEING = 0.5  # windows that overlap a peak this much help to place its ends
+_STEPS_PER_CANDIDATE = 8
+
+
+def most_candidates(steps: int) -> int:
+    return 3 + steps // _STEPS_PER_CANDIDATE
+
+
+def to_ticks(video: Features, first: float, last: float) -> tuple[int, int]:
+    """The last step stands for whatever is left of the video."""
+    end = video.length if last > len(video.steps) - 0.1 else min(round(last * STEP_TICKS), video.length)
+    return min(round(first * STEP_TICKS), video.length - 1), end
+
+
+def best_spans(video: Features, scores: Floats) -> tuple[list[tuple[int, int]], Floats]:
+    """From a score for each of the video's candidate spans: the peaks in ticks, and their scores."""
+    steps = len(video.steps)
+    peaks = _peaks(candidate_spans(steps), scores, steps, most_candidates(steps))
+    return [to_ticks(video, first, last) for first, last in peaks[:, :2].tolist()], peaks[:, 2]
+
+
+@kernel
+def best_covering(spans: Floats, scores: Floats, steps: int) -> Floats:
+    best = np.full(steps, -np.inf)
+    for window in range(len(spans)):
+        for step in range(round(spans[window, 0]), round(spans[window, 1])):
+            best[step] = max(best[step], scores[window])
+    return best
+
+
+@kernel
+def _peaks(spans: Floats, scores: Floats, steps: int, most: int) -> Floats:
+    """(k, 3): start, end and score of the best windows that do not repeat a better one."""
+    by_start = np.argsort(spans[:, 0], kind="mergesort")
+    starts = spans[by_start, 0]
+    taken, reported = np.zeros(steps, np.bool_), np.zeros(steps, np.bool_)
+    peaks = np.empty((most, 3))
+    count = 0
+    for peak in np.argsort(-scores, kind="mergesort"):
+        start, end = spans[peak]
+        if taken[round(start) : round(end)].mean() > _SAME_ACTION:
+            continue
+        taken[round(start) : round(end)] = True
+        say = first = last = 0.0
+        for other in by_start[np.searchsorted(starts, 2 * start - end) : np.searchsorted(starts, end)]:
+            shared = min(end, spans[other, 1]) - max(start, spans[other, 0])
+            either = max(end, spans[other, 1]) - min(start, spans[other, 0])
+            if shared >= _AGREEING * either and scores[other] <= scores[peak]:
+                weight = np.exp((scores[other] - scores[peak]) / SHARPNESS)
+                say, first, last = (
+                    say + weight,
+                    first + weight * spans[other, 0],
+                    last + weight * spans[other, 1],
+                )
+        placed = reported[round(first / say) : round(last / say)]
+        if placed.mean() > _SAME_ACTION:  # placing its ends has drawn it towards a better one
+            continue
+        placed[:] = True
+        peaks[count, 0], peaks[count, 1], peaks[count, 2] = first / say, last / say, scores[peak]
+        count += 1
+        if count == most:
+            break
+    return peaks[:count]

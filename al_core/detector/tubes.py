@@ -1,0 +1,126 @@
+"""Links regions through time into tubes: one actor, followed for as long as the action lasts."""
+
+import numpy as np
+
+from al_core.arrays import Bools, Floats, Ints, kernel
+from al_core.detector.region_rows import RegionRows
+
+NOTHING = -9.0
+"""The log odds where there is no region."""
+
+_SMALLEST_REACH = 0.1  # of the picture
+_UNLINKED = 2.0  # what a region without a neighbour is taken to have beside it, below its own score or 0
+_LONGEST_GAP, _GAP_COST = 3, 1.0
+_GIVE_UP = 8.0  # a tube stops growing once it has lost this much since its best end
+_BELOW_PEAK = 1.0  # a weak tube holds the steps that are this close to its peak
+
+
+@kernel
+def _distance(boxes: Floats, one: int, other: int) -> float:
+    """Squared, between two regions' middles, in units of their size."""
+    across = (boxes[one, 0] + boxes[one, 2] - boxes[other, 0] - boxes[other, 2]) / 2
+    down = (boxes[one, 1] + boxes[one, 3] - boxes[other, 1] - boxes[other, 3]) / 2
+    reach = max((boxes[one, 3] - boxes[one, 1] + boxes[other, 3] - boxes[other, 1]) / 2, _SMALLEST_REACH)
+    # A large region that moves by its own size has gone to someone else.
+    return (across * across + down * down) / (reach * min(reach, 0.2))  # type: ignore[no-any-return]
+
+
+@kernel
+def _link_cost(rows: RegionRows, one: int, other: int) -> float:
+    earlier, later = min(one, other), max(one, other)
+    if rows.cuts[later] & 1 or rows.cuts[earlier] & 2:
+        return np.inf
+    return _distance(rows.boxes, earlier, later) * (1 + 5 * (rows.boxes[one, 3] - rows.boxes[one, 1] > 0.24))
+
+
+@kernel
+def smooth(rows: RegionRows, scores: Floats, clip_starts: Ints, memory: float) -> Floats:
+    """The fading mean of the scores along the best path through each region, within its clip."""
+    firsts = rows.firsts
+    both = np.zeros(len(scores), np.float32)
+    for way in (1, -1):
+        running = scores.copy()
+        for clip in range(len(clip_starts) - 1):
+            begin = clip_starts[clip] if way == 1 else clip_starts[clip + 1] - 1
+            for step in range(begin + way, begin + way * (clip_starts[clip + 1] - clip_starts[clip]), way):
+                for row in range(firsts[step], firsts[step + 1]):
+                    best = min(scores[row], 0) - _UNLINKED
+                    for other in range(firsts[step - way], firsts[step - way + 1]):
+                        if running[other] > best:
+                            best = max(best, running[other] - _link_cost(rows, row, other))
+                    running[row] = (1 - memory) * scores[row] + memory * best
+        both += running / 2
+    return both
+
+
+@kernel
+def _grow(
+    rows: RegionRows, gains: Floats, free: Bools, seed: int, step: int, way: int, threshold: float
+) -> list[int]:
+    """The rows beyond `seed`, one way in time, of the path whose scores most exceed the threshold in sum."""
+    firsts = rows.firsts
+    # Each node is a row, its step, the best sum that reaches it, and the node before it.
+    nodes, best, recent, last_hope = [(seed, step, 0.0, -1)], 0, 0, step
+    step += way
+    while 0 <= step < len(firsts) - 1 and abs(step - last_hope) <= _LONGEST_GAP + 1:
+        while abs(step - nodes[recent][1]) > _LONGEST_GAP + 1:
+            recent += 1
+        known = len(nodes)
+        for row in range(firsts[step], firsts[step + 1]):
+            total, source = -np.inf, -1
+            for node in range(recent, known if free[row] else 0):
+                gap = abs(step - nodes[node][1]) - 1
+                reached = nodes[node][2] - _GAP_COST * gap - _link_cost(rows, row, nodes[node][0]) / (1 + gap)
+                if reached > total and not (gap and rows.cuts[row] | rows.cuts[nodes[node][0]]):
+                    total, source = reached, node
+            total += min(gains[row] - threshold, 3.0)
+            if total > nodes[best][2] - _GIVE_UP:
+                nodes.append((row, step, total, source))
+                last_hope = step
+                if total > nodes[best][2]:
+                    best = len(nodes) - 1
+        step += way
+    path = []
+    while best > 0:
+        path.append(nodes[best][0])
+        best = nodes[best][3]
+    return path
+
+
+@kernel
+def find_tubes(rows: RegionRows, gains: Floats, peaks: Floats, threshold: float, most: int) -> list[Ints]:
+    """Each tube's rows in order of time. Tubes grow by `gains` from the highest `peaks` that are left."""
+    firsts = rows.firsts
+    free, unclaimed = peaks > NOTHING, peaks > NOTHING
+    tubes = []
+    for seed in np.argsort(-peaks, kind="mergesort"):
+        if not unclaimed[seed]:
+            continue
+        step = np.searchsorted(firsts, seed, side="right") - 1
+        least = min(threshold, peaks[seed] - _BELOW_PEAK)
+        before, after = (
+            _grow(rows, gains, free, seed, step, -1, least),
+            _grow(rows, gains, free, seed, step, 1, least),
+        )
+        tube = np.sort(np.array([*before, seed, *after]))
+        tubes.append(tube)
+        for row in tube:
+            step = np.searchsorted(firsts, row, side="right") - 1
+            for other in range(firsts[max(step - 2, 0)], firsts[min(step + 3, len(firsts) - 1)]):
+                if _same_actor(rows.boxes, row, other):
+                    free[other] &= not firsts[step] <= other < firsts[step + 1]
+                    unclaimed[other] = False
+        if len(tubes) == most:
+            break
+    return tubes
+
+
+@kernel
+def _same_actor(boxes: Floats, one: int, other: int) -> bool:
+    margin = max(_SMALLEST_REACH - (boxes[one, 3] - boxes[one, 1] + boxes[other, 3] - boxes[other, 1]) / 2, 0)
+    shared = 1.0
+    for axis in range(2):
+        side = min(boxes[one, axis + 2], boxes[other, axis + 2]) - max(boxes[one, axis], boxes[other, axis])
+        smaller = min(boxes[one, axis + 2] - boxes[one, axis], boxes[other, axis + 2] - boxes[other, axis])
+        shared *= max(side + margin, 0) / (smaller + 1e-6)
+    return shared > 0.2
