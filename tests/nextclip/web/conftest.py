@@ -1,16 +1,19 @@
-"""One Chromium for the browser tests, and a fresh profile for each visit."""
+"""One browser for each file of tests, and a fresh profile for each visit."""
 
 import pytest
 
 import nextclip
-from tests.support.page import CHROMIUM, Visit, chromium, http_server
+from tests.support.page import CHROMIUM, FIREFOX, Visit, chromium, firefox, http_server
 
 
 @pytest.fixture(scope="module")
-def browser():
-    if CHROMIUM is None:
-        pytest.skip("needs chromium on PATH")
-    with chromium() as running:
+def browser(request):
+    """Chromium, unless a test asks for "firefox"."""
+    name = getattr(request, "param", "chromium")
+    path, start = {"chromium": (CHROMIUM, chromium), "firefox": (FIREFOX, firefox)}[name]
+    if path is None:
+        pytest.skip(f"needs {name} on PATH")
+    with start() as running:
         yield running
 
 

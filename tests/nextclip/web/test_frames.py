@@ -77,7 +77,7 @@ def number_on_screen(person):
 
 
 @pytest.fixture(scope="module")
-def numbered_project(browser, tmp_path_factory):
+def numbered_project(tmp_path_factory):
     videos, folder = tmp_path_factory.mktemp("numbered"), tmp_path_factory.mktemp("project")
     for name, traits in VIDEOS.items():
         numbered.write_numbered(videos / name, **traits)
@@ -86,7 +86,12 @@ def numbered_project(browser, tmp_path_factory):
         yield project, server
 
 
-@pytest.mark.parametrize("name", VIDEOS)
+@pytest.mark.parametrize(
+    ("browser", "name"),
+    [*(("chromium", name) for name in VIDEOS), ("firefox", "29.97.mp4"), ("firefox", "variable.mkv")],
+    indirect=["browser"],
+    scope="module",
+)
 def test_each_frame_shows_its_own_number_and_is_stored_under_it(visit, numbered_project, name):
     project, server = numbered_project
     person = visit(server.url)
@@ -120,7 +125,8 @@ def test_each_frame_shows_its_own_number_and_is_stored_under_it(visit, numbered_
     person.draw((30, 50, 120, 80), (numbered.WIDTH, numbered.HEIGHT))
     person.press("Enter")
     person.saved()
-    (stored,) = project.annotations(video=name)
+    (stored,) = (each for each in project.annotations(video=name) if not each.withdrawn)
+    project.withdraw(stored.id)  # another browser starts afresh
     assert stored.actions == (nextclip.Action(start, last + 1, (30, 50, 120, 80)),)
     assert (stored.watched_start, stored.watched_end) == (first, end)
 
@@ -141,6 +147,7 @@ PAUSE_WHEN_BUSY = """async () => {
 }"""
 
 
+@pytest.mark.parametrize("browser", ["chromium", "firefox"], indirect=True)
 def test_after_a_pause_on_a_busy_machine_the_number_is_that_of_the_picture(visit, numbered_project):
     _, server = numbered_project
     person = visit(server.url)

@@ -49,7 +49,7 @@ def test_a_restored_answer_does_not_override_a_newer_one(visit, store, server):
     person = visit(f"{server.url}/#review?kind=withdrawn")
     person.page.get_by_text("Restore").click()
     expect(person(".note").get_by_text("Settle it")).to_be_visible()
-    assert len(store.conflicts()) == 1
+    assert [(each.start_frame, each.end_frame) for each in store.conflicts()] == [(5, 50), (70, 90)]
 
 
 def test_a_row_far_down_keeps_its_place_and_the_focus(visit, store, server):

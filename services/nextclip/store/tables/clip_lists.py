@@ -9,7 +9,8 @@ from sqlalchemy import ColumnElement, Connection, exists, func, select
 from nextclip.store.db.schema.index import clips
 from nextclip.store.db.schema.labels import labels, watched
 from nextclip.store.db.schema.videos import sources, videos
-from nextclip.store.tables.annotations import Stretch, loaded_actions
+from nextclip.store.tables.action_json import loaded_actions
+from nextclip.store.tables.annotations import Stretch
 from nextclip.values.viewings import Viewing
 
 
