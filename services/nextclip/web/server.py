@@ -14,7 +14,6 @@ from fastapi.staticfiles import StaticFiles
 
 from nextclip.runtime.projects import Projects
 from nextclip.values.errors import Unavailable
-from nextclip.values.indexing import Indexing
 from nextclip.web import access
 from nextclip.web.failures import explain_failures
 from nextclip.web.guard import Guard
@@ -38,8 +37,6 @@ class HttpServer:
     """Takes its port when made, and answers after `start`."""
 
     def __init__(self, projects: Projects, routers: Iterable[APIRouter] = ()) -> None:
-        self.indexing = Indexing()
-        """The page shows what is set here."""
         host, port = projects.settings.host, projects.settings.http_port
         shown = f"[{host}]" if ":" in host else host
         try:
@@ -83,7 +80,7 @@ class HttpServer:
 
     def _app(self, projects: Projects, routers: Iterable[APIRouter]) -> FastAPI:
         app = FastAPI(openapi_url=None)
-        app.state.projects, app.state.indexing = projects, self.indexing
+        app.state.projects = projects
         explain_failures(app)
         routes = [importlib.import_module(f"{__package__}.{file.stem}") for file in _HERE.glob("*_routes.py")]
         for module in (access, *routes):

@@ -24,10 +24,11 @@ def test_finds_become_labels_only_once_confirmed(visit, taught, clips, server):
         assert action.start_frame < true.end_frame and true.start_frame < action.end_frame
     status = taught.status(refresh=True).labels[0]
     assert (status.actions, status.unlabelled_clips) == (4, 5)
-    assert taught.select("bounce").video not in best
+    assert not {task.video for task in taught.select("bounce", count=5)} & set(best)
+    taught.release_leases(everyone=True)
 
     person.go("Report", "Export")
-    person.page.get_by_label("Format").select_option("ActivityNet JSON")
+    person.page.get_by_label("Format").select_option("activitynet")
     assert actions_in_download(person, "Download labels") == 4
 
     person.go("Find")
@@ -46,7 +47,7 @@ def actions_in_download(person, button):
 def test_a_download_that_would_leave_actions_out_asks_first(visit, taught, server):
     taught.annotate_video("clip-07.mp4", "bounce", [Action(5, 9)], watched=(0, 20))
     person = visit(f"{server.url}/#export")
-    person.page.get_by_label("Format").select_option("ActivityNet JSON")
+    person.page.get_by_label("Format").select_option("activitynet")
     for answer, actions in (("Include them", 3), ("Leave them out", 2)):
         person.page.get_by_text("Download labels").click()
         assert actions_in_download(person, answer) == actions

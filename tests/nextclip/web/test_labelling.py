@@ -48,10 +48,13 @@ def test_a_newcomer_gets_from_serve_to_exported_labels_and_a_detector(visit, tmp
 
 
 def test_start_shows_indexing_and_moving_previews(visit, server):
-    server.indexing.progress = Progress("Indexing", 1, 4)
+    activity = server.projects.open().activity
+    activity.progress = Progress("Reading", 1, 4)
     person = visit(server.url)
-    expect(person(".step").first).to_contain_text("Indexing… 25%")
-    server.indexing.progress = None
+    expect(person(".step").first).to_contain_text("Reading 25%")
+    expect(person("#top .indexing")).to_contain_text("Reading 25%")
+    activity.progress = None
+    expect(person("#top .indexing")).to_be_hidden()
     expect(person(".step").first).to_contain_text("12 videos, 48 s in all")
     still = person(".flip img").first
     shift = still.evaluate("image => getComputedStyle(image).translate")

@@ -47,7 +47,7 @@ def list_clips(workspace: Workspace, request: ListClipsRequest) -> ClipPage:
 
 def _list_similar(workspace: Workspace, clip_id: int, offset: int, size: int) -> ClipPage:
     """The clip, and then those most like it."""
-    from nextclip.operations.results.scores import similar_clips
+    from nextclip.operations.results.similar import similar_clips
 
     ids = [clip_id, *similar_clips(workspace, clip_id, _SIMILAR_CLIPS)]
     with workspace.database.read() as db:

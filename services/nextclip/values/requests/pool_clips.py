@@ -19,6 +19,10 @@ class ListClipsRequest(Request[ClipPage], role="annotator"):
     offset: int = 0
     page_size: int = 0
 
+    @property
+    def whole_pool(self) -> bool:
+        return self.like is not None
+
 
 @dataclass(frozen=True)
 class OneClip:

@@ -5,12 +5,13 @@ import { dropFocus, fill, h, notice } from "./lib/dom.js";
 import { appeared } from "./lib/glance.js";
 import { undoLast } from "./lib/history.js";
 import { listen } from "./lib/keys.js";
-import { loadView, placeOf, sectionOf } from "./lib/navigation.js";
+import { placeOf } from "./lib/navigation.js";
 import { outbox } from "./lib/outbox.js";
 import { project } from "./lib/project.js";
 import "./lib/writes.js";
 import { showAlerts } from "./views/alerts.js";
 import { showHeader } from "./views/header.js";
+import { VIEWS } from "./views/index.js";
 import { signIn } from "./views/sign_in.js";
 
 const main = document.getElementById("view");
@@ -22,15 +23,14 @@ async function route() {
   const { signal } = (visit = new AbortController());
   const address = new URL(location.hash.slice(1), "view:/");
   const query = Object.fromEntries(address.searchParams);
-  const name = sectionOf(address.pathname.slice(1)) ? address.pathname.slice(1) : "start";
+  const name = Object.hasOwn(VIEWS, address.pathname.slice(1)) ? address.pathname.slice(1) : "start";
   const root = h(`.view.${name}-view`);
   fill(main, root);
   dropFocus();
   appeared();
   showHeader(placeOf(name, query), signOut, signal);
   try {
-    const view = await loadView(name);
-    if (!signal.aborted) await view(root, query, signal);
+    await VIEWS[name](root, query, signal);
   } catch (error) {
     fill(root, notice("This cannot be shown", error.message, h("button", { onclick: route }, "Try again")));
     if (error.status === undefined) throw error;

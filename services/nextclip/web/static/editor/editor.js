@@ -1,12 +1,12 @@
 // One clip and all that marks actions in it. The view around it decides what becomes of the answer.
 
-import { get, pause } from "../lib/api.js";
+import { call, pause } from "../lib/api.js";
 import { fill, h, toast } from "../lib/dom.js";
 import { drafts, isOf, overlap, sameSpan } from "../lib/drafts.js";
 import { clamp, duration, frameSpan } from "../lib/format.js";
 import { appeared } from "../lib/glance.js";
 import { kbd, keyButton, legend } from "../lib/keys.js";
-import { colourOf, link } from "../lib/project.js";
+import { colourOf, link, project } from "../lib/project.js";
 import { lanes } from "./lanes.js";
 import { markList } from "./mark_list.js";
 import { Marks } from "./marks.js";
@@ -209,12 +209,12 @@ export class Editor {
     await pause(300);
     if (!this.element.isConnected) return;
     const { clip, marks } = this;
-    const query = [
-      ["video", clip.video_id],
-      ["frame", clip.start_frame],
-      ...marks.labels.map((label) => ["label", label]),
-    ];
-    const curves = await get("votes", query).catch(() => null);
+    const { video_id: video, start_frame, end_frame } = clip;
+    const labels = marks.labels.filter((label) => project.statusOf(label));
+    const asked = labels.length
+      ? call("GetScores", { video, labels, start_frame, end_frame })
+      : { curves: [] };
+    const { curves } = await Promise.resolve(asked).catch(() => ({ curves: null }));
     if (!curves) return;
     this.timeline.showCurves(
       curves.length ? "Detector's score" : "The detector's score appears here once it has an example",

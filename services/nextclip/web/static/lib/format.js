@@ -13,5 +13,11 @@ export function duration(seconds) {
   return seconds < 5400 ? `${Math.round(seconds / 60)} min` : `${(seconds / 3600).toFixed(1)} h`;
 }
 
+/** Of what GetIndexing gives, while it has a stage. */
+export function indexingText({ stage, done, total, seconds_left }) {
+  const share = total ? ` ${percent(done / total)}` : "…";
+  return `${stage}${share}${seconds_left ? `, ${duration(seconds_left)} left` : ""}`;
+}
+
 const WHEN = new Intl.DateTimeFormat(undefined, { dateStyle: "medium", timeStyle: "short" });
 export const when = (time) => WHEN.format(new Date(time));

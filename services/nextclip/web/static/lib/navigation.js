@@ -1,6 +1,4 @@
 // The page's sections, and the views in each.
-// The address `#events?label=fall` calls `eventsView(root, {label: "fall"}, signal)` of `views/events.js`.
-// `root` is the element to fill, and `signal` aborts when the view is left.
 
 import { h } from "./dom.js";
 import { lastAddress } from "./project.js";
@@ -47,8 +45,6 @@ export function placeOf(view, query) {
 
 /** Track opens on its list, and not on the last track. */
 export const addressOf = (place) => (place === "track" ? "#track" : lastAddress(place));
-
-export const loadView = async (name) => (await import(`../views/${name}.js`))[`${name}View`];
 
 /** Links to the views of the same section. */
 export function tabs(current) {

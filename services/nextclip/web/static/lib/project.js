@@ -1,6 +1,6 @@
 // The project as last seen, and this annotator's choices in it.
 
-import { get, pause } from "./api.js";
+import { call, pause } from "./api.js";
 import { h } from "./dom.js";
 import { choices, kept, thisTab } from "./storage.js";
 
@@ -47,7 +47,10 @@ class Project extends EventTarget {
   async refresh() {
     const state = () => JSON.stringify([this.status, this.indexing, this.reachable]);
     const mine = ++this.#asked;
-    const news = await get("status").catch((error) => (this.status ? null : Promise.reject(error)));
+    const news = await Promise.all([call("GetStatus"), call("GetIndexing")]).then(
+      ([status, indexing]) => ({ status, indexing }),
+      (error) => (this.status ? null : Promise.reject(error)),
+    );
     if (mine !== this.#asked && news?.status.version < this.status?.version) return;
     const before = state();
     Object.assign(this, news, { reachable: news !== null });
@@ -64,7 +67,7 @@ class Project extends EventTarget {
   async watch() {
     for (let cost = 0; ;) {
       const woken = new Promise((resolve) => (this.#wake = resolve));
-      const usual = pause(this.indexing.progress || !this.reachable ? 700 : 3000);
+      const usual = pause(!this.indexing.selectable || !this.reachable ? 700 : 3000);
       await Promise.all([pause(Math.min(20 * cost, 15_000)), Promise.race([usual, woken])]);
       const started = performance.now();
       if (!document.hidden) await this.refresh();

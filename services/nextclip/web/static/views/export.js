@@ -1,6 +1,6 @@
 // Labels, tracks or a trained detector, as a file.
 
-import { call } from "../lib/api.js";
+import { call, insist } from "../lib/api.js";
 import { ask } from "../lib/dialog.js";
 import { chooser, fill, h } from "../lib/dom.js";
 import { counted } from "../lib/format.js";
@@ -8,16 +8,6 @@ import { appeared } from "../lib/glance.js";
 import { tabs } from "../lib/navigation.js";
 import { outbox } from "../lib/outbox.js";
 import { project } from "../lib/project.js";
-
-const FORMATS = {
-  csv: "CSV",
-  parquet: "Parquet",
-  activitynet: "ActivityNet JSON",
-  "label-studio": "Label Studio JSON",
-  cvat: "CVAT XML",
-  mot: "MOT (tracks)",
-  vatic: "VATIC (tracks)",
-};
 
 /** Bytes come as base64 in its alphabet for addresses. */
 function decoded(text) {
@@ -42,7 +32,7 @@ async function saveLabels(wanted) {
   let file = await call("Export", wanted);
   if (file.partly_watched) {
     const text =
-      `${FORMATS[wanted.format]} cannot say which frames were watched, and there are ` +
+      `This format cannot say which frames were watched, and there are ` +
       `${counted(file.partly_watched, "answer")} in videos that are only partly watched. ` +
       "If they are included, other tools will take the rest of those videos to hold no action.";
     const answer = await ask("Some videos are only partly watched", h("p", text), [
@@ -62,7 +52,7 @@ async function saveDetector({ label }) {
   return "Wrote detector.npz.";
 }
 
-export function exportCard(labels) {
+function exportCard(formats, labels) {
   const wanted = { format: "csv", label: "" };
   const outcome = h("p", { role: "status" });
 
@@ -83,7 +73,12 @@ export function exportCard(labels) {
     h("p.quiet", "Only what a person has confirmed, with the frames that were watched."),
     h(
       ".row",
-      chooser("Format", Object.entries(FORMATS), wanted.format, (format) => (wanted.format = format)),
+      chooser(
+        "Format",
+        formats.map(({ name, title }) => [name, title]),
+        wanted.format,
+        (format) => (wanted.format = format),
+      ),
       chooser("Labels to export", [["", "All labels"], ...named], "", (label) => (wanted.label = label)),
     ),
     h(
@@ -100,7 +95,10 @@ export function exportCard(labels) {
   );
 }
 
-export function exportView(root) {
+export async function exportView(root, _, signal) {
+  const { formats } = await insist(() => call("ListFormats"), signal);
+  const offered = formats.filter(({ holds }) => holds.includes("labels") || holds.includes("tracks"));
+  const labels = project.status.labels.map(({ label }) => label);
   root.classList.add("padded");
-  fill(root, h(".row.wrap.bar", tabs("export")), exportCard(project.status.labels.map(({ label }) => label)));
+  fill(root, h(".row.wrap.bar", tabs("export")), exportCard(offered, labels));
 }

@@ -1,6 +1,6 @@
 // The detector's best finds, a clip to a tile. None is a label until a person chooses it and confirms.
 
-import { call, get, insist } from "../lib/api.js";
+import { call, insist } from "../lib/api.js";
 import { chooser, fill, h, notice, toast, videoName, waiting } from "../lib/dom.js";
 import { asAction, overlap } from "../lib/drafts.js";
 import { counted, frameSpan, percent } from "../lib/format.js";
@@ -17,9 +17,6 @@ import { spanLink } from "./clip.js";
 import { clipPreview, preview } from "./preview.js";
 
 const LIKELY = 0.5;
-const listFinds = async (query) => ({
-  finds: (await get("finds", query)).map(({ clip, detection }) => ({ clip, detections: [detection] })),
-});
 
 /** What a tile marks: the clip's stored actions, its best detection, and its other likely ones. */
 function marked({ clip, detections }, label) {
@@ -62,7 +59,7 @@ export async function findsView(root, query, signal) {
       const taught = project.statusOf(label) ?? (await project.refresh(), project.statusOf(label));
       const [ticked, fresh] = await Promise.all([
         stillOpen(thisTab.get(ticks) ?? [], signal),
-        taught ? insist(() => listFinds({ label, count: 24 }), signal) : { finds: [] },
+        taught ? insist(() => call("ListFinds", { label, folder, count: 24 }), signal) : { finds: [] },
       ]);
       if (mine === loads)
         show(

@@ -1,7 +1,7 @@
 // The bar on top of every view.
 
 import { fill, h } from "../lib/dom.js";
-import { percent } from "../lib/format.js";
+import { indexingText } from "../lib/format.js";
 import { lastStep, undoHistory, undoLast } from "../lib/history.js";
 import { keyButton } from "../lib/keys.js";
 import { addressOf, SECTIONS, sectionOf } from "../lib/navigation.js";
@@ -14,6 +14,7 @@ const STATES = { failed: "Not saved", saving: "Saving…", saved: "All saved" };
 export function showHeader(place, signOut, signal) {
   const current = sectionOf(place);
   const [saving, indexing] = [h("span.saving"), h("a.indexing.cut", { href: link("start") })];
+  const conflicts = h("span.count", { title: "Conflicts to settle" });
   const undo = keyButton(".plain.undo", "Undo", "U", undoLast);
 
   function update() {
@@ -23,17 +24,19 @@ export function showHeader(place, signOut, signal) {
     const step = lastStep();
     undo.disabled = !step || step.final;
     undo.title = step?.what ?? "";
-    const { progress } = project.indexing;
-    fill(indexing, progress && `Indexing ${percent(progress.done / (progress.total || 1))}`);
+    fill(indexing, project.indexing.stage ? indexingText(project.indexing) : null);
+    indexing.classList.toggle("quiet", project.indexing.selectable);
+    fill(conflicts, project.status.labels.reduce((sum, label) => sum + label.conflicts, 0) || null);
   }
 
   const tab = (section) => {
     const href = addressOf(Object.keys(section.views)[0]);
-    const refresh = (event) => (event.target.href = addressOf(Object.keys(section.views)[0]));
+    const refresh = (event) => (event.currentTarget.href = addressOf(Object.keys(section.views)[0]));
     return h(
       "a",
       { href, title: section.hint, "aria-current": section === current && "page", onclick: refresh },
       section.title,
+      section === sectionOf("conflicts") && conflicts,
     );
   };
   document.title = `${current.title} · nextclip`;

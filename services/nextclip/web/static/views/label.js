@@ -43,7 +43,7 @@ export async function labelView(root, query, signal) {
     if (!turn.player) return showFailure(turn);
     const { player, task } = turn;
     const about = [h("p.reason", task.reason), lost, unsavedWork(turn.clip), guide];
-    const unaided = task.blind || wanted.strategy === "audit";
+    const unaided = task.blind || task.strategy === "audit";
     const { suggestions } = task;
     editor = new Editor({ player, labels, place: place(turn), suggestions, unaided, about, decisions });
     fill(root, editor.element);
@@ -57,7 +57,7 @@ export async function labelView(root, query, signal) {
     keys = () => ({});
     turn?.player?.close();
     turn = editor = null;
-    fill(root, waiting(text));
+    fill(root, waiting(project.indexing.compiling ? "Compiling, as this is the first start…" : text));
     const next = await promise;
     const current = mine === moves && !signal.aborted;
     if (current) show(next);
@@ -142,7 +142,7 @@ export async function labelView(root, query, signal) {
 
   /** After a reload or a visit to another view, the same clip comes back if it is free or has marks. */
   async function first() {
-    while (!project.status.clips && (project.indexing.progress || project.status.unfinished_videos)) {
+    while (!project.status.clips && project.indexing.stage) {
       await new Promise((resolve) => project.addEventListener("change", resolve, { once: true, signal }));
     }
     const saved = thisTab.get(`turn/${feedName}`);

@@ -5,10 +5,12 @@ import { counted } from "../lib/format.js";
 import { tabs } from "../lib/navigation.js";
 import { link, project } from "../lib/project.js";
 
-const NEXT = {
-  "": ["finds", "Find the rest"],
-  find: ["label?strategy=audit", "Audit"],
-  audit: ["report", "See the report"],
+/** The steps that an estimate can advise: the address of each, and the words that lead to it. */
+const STEPS = {
+  label: (label) => [link("label", { label }), "Label more"],
+  find: (label) => [link("finds", { label }), "Find the rest"],
+  audit: (label) => [link("label", { label, strategy: "audit" }), "Audit"],
+  report: (label) => [link("report", { label }), "See the report"],
 };
 
 export function noLabel() {
@@ -22,23 +24,16 @@ export function labelGuide(place, { labels, strategy, folder }, signal) {
     const states = labels.map((label) => project.statusOf(label)).filter(Boolean);
     const clips = Math.max(0, ...states.map((status) => status.labelled_clips));
     const actions = states.reduce((sum, status) => sum + status.actions, 0);
-    const advice = states.length === 1 && strategy !== "audit" && states[0].estimate?.advice;
-    const enough = states.length === labels.length && states.every((status) => status.estimate?.enough);
-    const [next, text] = NEXT[strategy] ?? NEXT[""];
+    const estimate = labels.length === 1 && states[0]?.estimate;
+    const further = estimate && estimate.next_step !== (strategy || "label");
+    const [href, text] = further ? STEPS[estimate.next_step](labels[0]) : [];
     const tally = `So far: ${counted(clips, "clip")} labelled, ${counted(actions, "action")} found.`;
     fill(
       element,
       strategy === "audit" &&
         h("p.quiet", "Watch all of each clip. The detector's view is hidden, so that it cannot sway you."),
       folder && h("p.quiet", `Only in ${folder}.`),
-      h(
-        "p.quiet",
-        tally,
-        " ",
-        advice,
-        " ",
-        (enough || strategy === "audit") && h("a", { href: `#${next}` }, text),
-      ),
+      h("p.quiet", tally, " ", estimate?.advice, " ", href && h("a", { href }, text)),
       tabs(place),
     );
   }

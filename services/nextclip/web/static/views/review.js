@@ -10,8 +10,6 @@ import { thisTab } from "../lib/storage.js";
 import { write } from "../lib/writes.js";
 import { AnswerTable } from "./answer_table.js";
 
-export { chooser };
-
 const [PAGE, LARGEST_PAGE] = [50, 1000];
 const KINDS = {
   "": "Answers that stand",

@@ -2,23 +2,17 @@
 
 import { call, insist } from "../lib/api.js";
 import { fill, filterField, h, toast } from "../lib/dom.js";
-import { counted, duration, percent } from "../lib/format.js";
+import { counted } from "../lib/format.js";
 import { kbd, listen } from "../lib/keys.js";
 import { colourOf, link, project, remember } from "../lib/project.js";
 import { thisTab } from "../lib/storage.js";
 import { Grid } from "./grid.js";
+import { poolState } from "./pool_state.js";
 import { clipTile } from "./preview.js";
 import { unsavedWork } from "./unsaved.js";
 
-const MOST_SKIPPED = 200;
-
 export async function startView(root, query, signal) {
-  const [pool, chips, next, count] = [
-    h("section.card.step"),
-    h(".row.wrap.chips"),
-    h("section.card.step"),
-    h("h2"),
-  ];
+  const [chips, next, count] = [h(".row.wrap.chips"), h("section.card.step"), h("h2")];
   const name = h("input.grow", {
     "aria-label": "New label",
     placeholder: "An action, such as dunk",
@@ -30,7 +24,7 @@ export async function startView(root, query, signal) {
   });
   const empty = h("p.quiet.empty");
   const grid = new Grid((clip) => tile(clip, name), signal);
-  let loaded, shownPool;
+  let loaded;
 
   function choose(labels) {
     project.choose(labels);
@@ -100,21 +94,16 @@ export async function startView(root, query, signal) {
   }
 
   function update() {
-    const { status, indexing } = project;
-    const [videos, state] = [
-      [status.version, status.unfinished_videos],
-      [status.clips, status.unfinished_videos, indexing],
-    ];
-    if (shownPool !== (shownPool = JSON.stringify(state))) fill(pool, heading(1, "Videos"), poolState());
     if (!chips.contains(document.activeElement) && !next.contains(document.activeElement)) showLabels();
-    if (loaded !== (loaded = videos.join())) return load();
+    if (loaded !== (loaded = [project.status.version, project.status.unfinished_videos].join()))
+      return load();
   }
 
   fill(
     root,
     h(
       ".steps",
-      pool,
+      h("section.card.step", heading(1, "Videos"), poolState(signal)),
       h(
         "section.card.step",
         heading(2, "Name what to find"),
@@ -154,36 +143,6 @@ export async function startView(root, query, signal) {
 }
 
 const heading = (number, text) => h("h2", h("span.number", number), text);
-
-function poolState() {
-  const { status, indexing } = project;
-  const { progress, skipped } = indexing;
-  const share = progress && progress.done / (progress.total || 1);
-  const ready = `${counted(status.videos, "video")}, ${duration(status.seconds)} in all, cut into ${counted(status.clips, "clip")}.`;
-  const none = [
-    "None yet. Run ",
-    h("code", "nextclip serve VIDEOS"),
-    " or ",
-    h("code", "nextclip add VIDEOS"),
-    ".",
-  ];
-  return [
-    progress
-      ? [h("p", `${progress.stage}… ${percent(share)}`), h("progress", { value: share })]
-      : h("p", status.videos || status.unfinished_videos ? ready : none),
-    status.unfinished_videos > 0 &&
-      h("p.quiet", `${counted(status.unfinished_videos, "video")} read, and open for marking meanwhile.`),
-    skipped.length > 0 &&
-      h(
-        "details.skipped",
-        h("summary", `${counted(skipped.length, "file")} skipped`),
-        h(
-          "ul",
-          skipped.slice(0, MOST_SKIPPED).map(({ path, reason }) => h("li", `${path}: ${reason}.`)),
-        ),
-      ),
-  ];
-}
 
 function tile(clip, nameField) {
   function onclick(event) {
