@@ -11,6 +11,7 @@ import nextclip
 from nextclip import Action
 from nextclip.media.fingerprints import frame_fingerprints
 from nextclip.media.survey import survey
+from nextclip.store.tables import track_boxes
 from nextclip.values.frame_runs import Run, same_runs
 from tests.support.recordings import B_FRAMES, H264, record
 from tests.support.remux import remux
@@ -84,6 +85,9 @@ def test_a_remux_keeps_every_answer_and_track_with_its_id(reach, recording, tmp_
         assert labels_of(project) == before
         assert [(found.id, found.video) for found in project.tracks()] == [(track.id, "rec.mp4")]
         assert project.add(recording).changed == ()
+        assert [(video.name, video.answers, video.tracks) for video in project.videos()] == [
+            ("rec.mp4", 2, 1)
+        ]
         project.withdraw(correction)
         assert labels_of(project) == [("rec.mp4", 0, 60, (Action(1, 5),))]
 
@@ -116,6 +120,19 @@ def test_labels_shift_with_a_cut_and_those_of_lost_frames_stay_with_the_old_cont
     assert {track.video: list(track.key_frames()) for track in own.tracks()} == {"rec.mp4": [2, 6], old: [5]}
 
 
+def test_finished_boxes_and_a_hold_out_follow_too(own, recording):
+    own.add(recording)
+    own.hold_out(["rec.mp4"])
+    track = own.track("rec.mp4", {14: BOX, 18: (6, 4, 20, 20)}, label="ball", frames=(14, 20))
+    track.finish()
+    boxes = track.boxes()[14:20]
+    own.add(remux(recording, recording, lambda place: place >= 12))
+    assert own.get_track(track.id).boxes()[2:8] == boxes
+    assert "rec.mp4" in own.hold_out()
+    with own._backend._workspace.database.read() as db:
+        assert track_boxes.count(db, track.id, (0, 48)) == track_boxes.count(db, track.id, (2, 8)) > 0
+
+
 def test_other_frames_get_no_labels_and_the_first_content_gets_its_own_back(own, recording, tmp_path):
     kept = shutil.copy(recording, tmp_path / "kept")
     own.add(recording)
@@ -124,7 +141,7 @@ def test_other_frames_get_no_labels_and_the_first_content_gets_its_own_back(own,
 
     (change,) = own.add(record(recording, numbers=range(100, 160), **H264)).changed
 
-    assert f"Kept with {change.old_name}, for the other frames: 1 answer." in str(change)
+    assert f"no frame is known to be the same. Kept with {change.old_name}: 1 answer." in str(change)
     assert labels_of(own) == [(change.old_name, *before[0][1:])]
     own.add(shutil.copy(kept, recording))
     assert labels_of(own) == before

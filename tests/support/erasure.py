@@ -18,6 +18,9 @@ def own_copy(source, target, padding=0):
 def label_a_secret_video(project, clips, folder):
     """Returns the texts that tell of it, and its name. Its file has changed once."""
     video_ids = []
+    (folder / "ward").mkdir()
+    (folder / "ward" / NAME).write_bytes(b"not yet copied")
+    project.add(folder / "ward")
     for clip in ("clip-04.mp4", "clip-06.mp4"):
         project.add(own_copy(clips[0] / clip, folder / "ward" / NAME).parent)
         video_ids += [video.id for video in project.videos() if video.name == NAME]

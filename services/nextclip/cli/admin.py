@@ -1,11 +1,13 @@
 """The commands for tokens, projects and jobs."""
 
+import math
 from typing import Annotated, Literal
 
 import typer
 
 from nextclip.cli.options import JsonOption, ProjectOption, ServerOption, reach
 from nextclip.cli.output import counted, note, print_json, print_table, say
+from nextclip.values.indexing import IndexState
 
 tokens = typer.Typer(no_args_is_help=True, help="Make, list and revoke a project's tokens.")
 projects = typer.Typer(no_args_is_help=True, help="Make and list the projects that share a deployment.")
@@ -26,7 +28,7 @@ def create_token(
     with reach(project, server, create=True) as opened:
         token = opened.create_token(role, name)
     print_json(token) if json else say(token.secret)
-    note(f"Its id is {token.id}.")
+    note(f"Its id is {token.id}. Every call to a server of this project now needs a token.")
 
 
 @tokens.command("list")
@@ -66,25 +68,43 @@ def list_projects(
 
 @jobs.command("list")
 def list_jobs(project: ProjectOption = None, server: ServerOption = None, json: JsonOption = False) -> None:
-    """List the operations under way and the dead jobs."""
+    """List the indexing and the operations under way, and the dead jobs."""
     with reach(project, server) as opened:
         running = [
             operation for operation in opened.operations() if not operation.report and not operation.error
         ]
-        dead = opened.dead_jobs()
+        dead, indexing = opened.dead_jobs(), opened.indexing()
     rows = [
-        *(
-            ("add", o.id, f"{o.progress.stage}: {o.progress.done / (o.progress.total or 1):.0%}")
-            for o in running
-        ),
+        *([("index", "", _index_state(indexing))] if indexing.stage else []),
+        *(("add", o.id, _share(o.progress.stage, o.progress.done, o.progress.total)) for o in running),
         *((job.kind, job.subject, f"Dead after {job.attempts} attempts. {job.error}") for job in dead),
     ]
     if json:
-        print_json({"running": running, "dead": dead})
+        print_json({"running": running, "dead": dead, "indexing": indexing})
     elif rows:
         print_table(["job", "id", "state"], rows)
     else:
         say("No operation is under way, and no job is dead.")
+
+
+def _share(stage: str, done: float, total: float) -> str:
+    return f"{stage}: {done / (total or 1):.0%}"
+
+
+def _index_state(state: IndexState) -> str:
+    left = "" if state.seconds_left is None else f", about {math.ceil(state.seconds_left / 60)} min left"
+    return f"{_share(state.stage, state.done, state.total)}{left}. {state.problem}".strip()
+
+
+@jobs.command("cancel")
+def cancel_job(
+    operation: Annotated[int, typer.Argument(metavar="ID", help="Of an add, from `nextclip jobs list`.")],
+    project: ProjectOption = None,
+    server: ServerOption = None,
+) -> None:
+    """Stop an operation. What it has indexed stays."""
+    with reach(project, server) as opened:
+        say(opened.cancel(operation).error or "It had already finished.")
 
 
 @jobs.command("retry")

@@ -31,7 +31,7 @@ def given_names(under_folder: Mapping[str, str]) -> dict[str, str]:
     for path, name in under_folder.items():
         telling = _TELLING_END.search(path.removesuffix(name))
         sharing[(telling[0] if telling else "") + name].append(path)
-    names = {}
+    names: dict[str, str] = {}
     for name, paths in sharing.items():
         apart = [name]
         if len(paths) > 1:

@@ -60,6 +60,9 @@ class ChangedFile:
         if not carried and not left:
             return f"{self.name} has changed. It had no labels."
         same = f"{self.same_frames:,} of its {self.old_frames:,} earlier frames are known to be the same"
+        if not self.same_frames:
+            none = "no frame is known to be the same"
+            return f"{self.name} has changed, and {none}. Kept with {self.old_name}: {left}."
         sentences = [f"{self.name} has changed: {same}."]
         if carried:
             sentences.append(f"Carried over: {carried}.")

@@ -23,7 +23,7 @@ def list_videos(workspace: Workspace, request: ListVideosRequest) -> VideoPage:
     if not after:
         presence.survey(workspace.folder)
     with workspace.database.read() as db:
-        found = _described(db, videos.every(db, after, size, removed_too=request.removed))
+        found = _described(db, videos.every(db, after, size, past_too=request.removed))
     return VideoPage(tuple(found), next_token(found, size, lambda last: [last.id]))
 
 
@@ -56,9 +56,10 @@ def remove_videos(workspace: Workspace, request: RemoveVideosRequest) -> Removal
     if not request.videos:
         raise InvalidArgument("Name at least one video. `nextclip videos` lists them.")
     once = IdempotencyKey(request.request_id, request)
+    video_ids: list[str] = []
     with workspace.database.write() as db:
         if earlier := once.earlier_result(db):  # an erased video's name is not kept, even for this
-            video_ids, removal = [], Removal(request.videos, earlier["answers"], earlier["tracks"])
+            removal = Removal(request.videos, earlier["answers"], earlier["tracks"])
         else:
             video_ids, removal = _named(db, request)
         if request.validate_only:

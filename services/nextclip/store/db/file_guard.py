@@ -7,6 +7,7 @@ repeat the ones that matter. The offsets are those of https://sqlite.org/walform
 """
 
 import contextlib
+import errno
 import os
 import struct
 import sys
@@ -36,10 +37,16 @@ class FileGuard:
         self._writer = threading.Lock()  # SQLite makes a second writer sleep; this makes it queue
         self._handles: list[int] = []
         self._close = weakref.finalize(self, _close_all, self._handles)
+        self._close.atexit = False  # a thread may still be writing
         if sys.platform != "win32" and hasattr(fcntl, "F_OFD_SETLK"):
-            self._hold(path, _IN_USE)
-            touch()
-            self._hold(Path(f"{path.resolve()}-shm"), _INDEX_IN_USE)
+            try:
+                self._hold(path, _IN_USE)
+                touch()
+                self._hold(Path(f"{path.resolve()}-shm"), _INDEX_IN_USE)
+            except OSError as error:
+                _close_all(self._handles)
+                if error.errno != errno.EINVAL:  # which says that this kernel has no such locks
+                    raise
 
     @staticmethod
     def of(path: Path, user: object, touch: Callable[[], object]) -> "FileGuard":

@@ -12,7 +12,7 @@ from sqlalchemy import Connection, Table, insert, select, update
 
 from nextclip.store.db.schema.labels import annotations, watched
 from nextclip.store.db.schema.tracks import key_frames, tracks
-from nextclip.store.tables import erasure, versions
+from nextclip.store.tables import erasure, held_out, track_boxes, versions
 from nextclip.store.tables.videos import VideoRow
 from nextclip.values.frame_runs import Run
 from nextclip.values.spans import Span, overlap, without
@@ -56,6 +56,8 @@ class Carrier:
             self._carry_track(track)
         present = self._rows(annotations, video_id=self._new_id)
         self._keep_apart(present, self._carry_answers())
+        if self._old.id in held_out.video_ids(self._db):
+            held_out.hold(self._db, [self._new_id])
         self._db.execute(watched.delete().filter_by(video_id=self._old.id))
 
     def _carry_track(self, track: Row) -> None:
@@ -63,12 +65,17 @@ class Carrier:
         keys: dict[_Part, list[Row]] = defaultdict(list)
         for key in self._rows(key_frames, track_id=track["id"]):
             keys[next(part for part in self._parts if part.place(key["frame"], key["frame"] + 1))].append(key)
-        first = max(keys, key=lambda part: sum(map(_shows_a_box, keys[part])), default=None)
+        span = track["start_frame"], track["end_frame"]
+        fixed = track_boxes.read(self._db, track["id"], span)
+        if self._old.replaced:
+            track_boxes.replace(self._db, track["id"], span)
+        boxes = {part: sum(_shows_a_box(key, span) for key in own) for part, own in keys.items()}
+        first = max(boxes, key=boxes.__getitem__, default=None)
         for part, own in keys.items():
-            withdrawn = track["withdrawn"] or not any(map(_shows_a_box, own))
+            withdrawn = track["withdrawn"] or not boxes[part]
             if not self._is_stored(self.tracks, track, part):
                 continue
-            start, end = part.place(track["start_frame"], track["end_frame"]) or part.span
+            start, end = part.place(*span) or part.span
             piece = {
                 "video_id": part.video_id,
                 "start_frame": start,
@@ -80,6 +87,9 @@ class Carrier:
                 self._store(
                     key_frames, key | {"track_id": track_id, "frame": key["frame"] + part.shift}, True
                 )
+            runs = (run.within(*part.span) for run in fixed)
+            moved = tuple(run._replace(start=run.start + part.shift) for run in runs)
+            track_boxes.replace(self._db, track_id, (start, end), moved)
             if not withdrawn or track["withdrawn"]:
                 self._track_ids[track["id"], part] = track_id
 
@@ -157,8 +167,8 @@ class Carrier:
         return int(self._db.execute(insert(table).returning(table.c.id), values).scalar_one())
 
 
-def _shows_a_box(key: Row) -> bool:
-    return bool(key["current"]) and key["x"] is not None
+def _shows_a_box(key: Row, span: Span) -> bool:
+    return bool(key["current"] and key["x"] is not None and span[0] <= key["frame"] < span[1])
 
 
 def _hull(spans: Iterable[Span]) -> Span:

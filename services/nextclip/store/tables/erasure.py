@@ -75,18 +75,16 @@ def scrub(db: Connection, names: Collection[str]) -> None:
         for stored in db.scalars(select(as_text).where(as_text.is_not(None)).distinct()).all():
             value = json.loads(stored) if isinstance(column.type, JSON) else stored
             if (cleaned := _without(pattern, value)) != value:
-                change = (
-                    delete(requests)
-                    if column.table is requests
-                    else update(column.table).values({column: cleaned})
-                )
+                table = column.table
+                is_all_about_it = table is requests or column.primary_key
+                change = delete(table) if is_all_about_it else update(table).values({column: cleaned})
                 db.execute(change.where(as_text == stored))
 
 
 def _free_text() -> Iterator[Column[Any]]:
     for table in (table for table in every_table() if table not in (videos, sources)):
         for column in table.columns:
-            is_key = column.primary_key or column.foreign_keys
+            is_key = (column.primary_key and column.name != "path") or column.foreign_keys
             if isinstance(column.type, String | JSON) and not is_key and column.name not in _OTHER_NAMES:
                 yield column
 

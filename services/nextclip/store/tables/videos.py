@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from typing import Literal, NamedTuple
 
-from sqlalchemy import Connection, Table, bindparam, func, insert, select, true, update
+from sqlalchemy import Connection, Table, bindparam, exists, func, insert, or_, select, true, update
 
 from nextclip.store.db.schema.index import clips
 from nextclip.store.db.schema.labels import annotations
@@ -53,11 +53,11 @@ def get(db: Connection, video_id: str) -> VideoRow | None:
     return VideoRow(*row) if row else None
 
 
-def every(
-    db: Connection, after: str = "", limit: int | None = None, removed_too: bool = True
-) -> list[VideoRow]:
-    wanted = _VIDEOS.where(videos.c.id > after, true() if removed_too else ~videos.c.removed)
-    return [VideoRow(*row) for row in db.execute(wanted.limit(limit))]
+def every(db: Connection, after: str = "", limit: int | None = None, past_too: bool = True) -> list[VideoRow]:
+    """Past are those that were removed, and a file's earlier contents that have no labels left."""
+    labelled = (exists().where(table.c.video_id == videos.c.id) for table in (annotations, tracks))
+    wanted = true() if past_too else ~videos.c.removed & or_(~videos.c.replaced, *labelled)
+    return [VideoRow(*row) for row in db.execute(_VIDEOS.where(videos.c.id > after, wanted).limit(limit))]
 
 
 def ids(db: Connection) -> set[str]:

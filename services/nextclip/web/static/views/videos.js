@@ -19,6 +19,9 @@ const STATES = {
   removed: ["Removed", "Adding its file again brings it back with its labels."],
 };
 
+const isCurrent = ({ state, answers, tracks }) =>
+  state !== "removed" && (state !== "replaced" || answers + tracks > 0);
+
 async function everyVideo(signal) {
   const videos = [];
   let page_token = "";
@@ -41,7 +44,7 @@ export async function videosView(root, query, signal) {
   const matching = () =>
     videos.filter(
       (video) =>
-        (filter.state ? video.state === filter.state : video.state !== "removed") &&
+        (filter.state ? video.state === filter.state : isCurrent(video)) &&
         [video.name, ...video.other_names].some((name) => name.toLowerCase().includes(filter.name.toLowerCase())),
     );
   // Only what the filter shows is acted on, whatever was ticked before.
@@ -81,8 +84,8 @@ export async function videosView(root, query, signal) {
       shown.slice(0, limit).map((video) => row(video, mayChange && tick(video))),
     );
     const gone = videos.filter((video) => video.state === "missing").length;
-    const advice = `The files of ${counted(gone, "video")} have moved or changed, so nobody is handed their clips.`;
-    fill(warning, gone > 0 && h("p.videos-gone", `${advice} Add them again from where they are now.`));
+    const advice = `Not handed out, as the file has moved or changed: ${counted(gone, "video")}.`;
+    fill(warning, gone > 0 && h("p.videos-gone", `${advice} Add a file again from where it is now.`));
     const more = () => {
       limit += PAGE;
       draw();
@@ -111,7 +114,7 @@ export async function videosView(root, query, signal) {
 
   const headings = ["Video", "State", "Length", "Picture", "Answers", "Tracks"].map((text) => h("th", text));
   const table = h("table.list.videos", h("thead", h("tr", mayChange && h("th.tick", all), headings)), rows);
-  const states = [["", "All but removed"], ...Object.entries(STATES).map(([state, [text]]) => [state, text])];
+  const states = [["", "In the project"], ...Object.entries(STATES).map(([state, [text]]) => [state, text])];
   const search = h("input", {
     type: "search",
     placeholder: "Filter by video name",
@@ -160,8 +163,8 @@ function confirmed({ videos, answers, tracks }, erase) {
   const labels = `${counted(answers, "answer")} and ${counted(tracks, "track")}`;
   const title = `${erase ? "Erase" : "Remove"} ${counted(videos.length, "video")}`;
   const effect = erase
-    ? `Their ${labels}, their history and the project's copies are deleted for good, also on linked platforms.`
-    : `Their ${labels} are kept, but neither train nor export until the files are added again.`;
+    ? `This deletes ${labels} for good, with the history, the project's copies and any tasks on linked platforms.`
+    : `This sets aside ${labels}: they neither train nor export until the file is added again.`;
   const others = videos.length - NAMES_SHOWN;
   const names = videos.slice(0, NAMES_SHOWN).map((name) => h("li", name));
   const list = h("ul.videos-named", names, others > 0 && h("li", `and ${others} more`));
