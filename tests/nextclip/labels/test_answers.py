@@ -33,6 +33,12 @@ def test_an_added_action_leaves_another_actors_and_restates_the_same_ones(projec
     assert [action.box for action in project.watched()[0].actions] == [LEFT, RIGHT]
 
 
+def test_an_added_action_that_overlaps_one_in_the_same_place_joins_it_and_says_so(project):
+    project.annotate_video("long.mp4", "fall", acts((10, 40)), annotator="ann")
+    receipt = project.annotate_video("long.mp4", "fall", acts((30, 50)), annotator="bob")
+    assert standing(project) == [(10, 50)] and receipt.summary.endswith("they count as one: 10:50.")
+
+
 def test_an_added_action_fills_a_negative_but_never_changes_someone_elses_action(project):
     project.annotate_video("long.mp4", "fall", acts((10, 20), (30, 40)), watched="all", annotator="ann")
     missed = project.annotate_video("long.mp4", "fall", acts((100, 130)), annotator="bob")

@@ -5,15 +5,14 @@ from dataclasses import replace
 
 from sqlalchemy import Connection
 
-from nextclip.operations.labels.receipts import Outcome
 from nextclip.store.tables import annotations, histories, label_names, rankings, versions
 from nextclip.store.tables.histories import History, Subject
 from nextclip.store.tables.label_names import LabelRow
 from nextclip.values.authors import Author
 from nextclip.values.history import Given, Recorded, Remains
 from nextclip.values.labels import Action
-from nextclip.values.resolution import Excerpt
-from nextclip.values.spans import meeting, overlap, union
+from nextclip.values.outcomes import Outcome
+from nextclip.values.spans import overlap, union
 from nextclip.values.viewings import Viewing, span_of
 
 
@@ -88,15 +87,10 @@ class Change:
         labels = {subject.label for subject in after}.union(also)
         versions.labels_changed(self._db, labels)
         rankings.ask_for_stale(self._db, labels if rank else ())
-        own = set(self._ids)
-        replaced = [part for key in after for part in _lost(self._before[key], after[key].remains, own)]
-        brought_back = [part for key in after for part in _beyond(after[key].remains, self._before[key], own)]
-        hidden = sum(
-            answer.given.id in own and not answer.withdrawn and answer.given.id not in after[key].remains
-            for key in after
-            for answer in self._histories[key].answers
-        )
-        return Outcome(self.version, self._ids, replaced, brought_back, conflicts, hidden)
+        outcome, own = Outcome(self.version, self._ids, conflicts=conflicts), set(self._ids)
+        for subject, resolution in after.items():
+            outcome.note(own, self._histories[subject].answers, self._before[subject], resolution)
+        return outcome
 
     def _label(self, name: str, based_on: int | None) -> LabelRow:
         if (name, based_on) not in self._labels:
@@ -136,23 +130,3 @@ def _returning(answers: list[Recorded], history: History, standing: dict[int, Re
         earlier = (standing[other].answer for other in new_since[answer.versions[-1]] if other < given.id)
         unseen = {other.id for other in earlier if overlap(other.reach, given.reach)} - given.beside
         yield replace(answer, given=replace(given, unseen=given.unseen | unseen))
-
-
-def _lost(before: dict[int, Remains], after: dict[int, Remains], own: set[int]) -> Iterator[Excerpt]:
-    """What no longer holds, without that which the change's own answers say again."""
-    said = [action for answer in after.keys() & own for action in after[answer].actions]
-    restated, marked = set(said), union(map(span_of, said))
-    for answer, part in _beyond(before, after, own):
-        if actions := tuple(action for action in part.actions if action not in restated):
-            yield Excerpt(answer, replace(part, actions=actions))
-        elif not part.actions and meeting(marked, (part.start, part.end)):
-            yield Excerpt(answer, part)
-
-
-def _beyond(one: dict[int, Remains], other: dict[int, Remains], leaving_out: set[int]) -> list[Excerpt]:
-    """What holds in one and not in the other."""
-    return [
-        Excerpt(answer, part)
-        for answer, remains in one.items()
-        if answer not in leaving_out and (part := remains.beyond(other.get(answer)))
-    ]

@@ -49,6 +49,7 @@ def store_viewings(
     new = [(viewing, repeat) for viewing, repeat in differing if overruling or not repeat]
     imports.remember(db, set(prints) - before)
 
+    author = replace(author, source=author.source.encode(errors="replace").decode())  # not all names are text
     change, labels = Change(db), sorted({viewing.label for viewing, _ in new})
     for label in labels:
         if label_names.create(db, label).name != label:

@@ -1,7 +1,6 @@
 """Tells the author of a change what it did, in the same words on every front."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
 from typing import Any
 
 from sqlalchemy import Connection
@@ -11,23 +10,10 @@ from nextclip.store.tables.action_json import loaded_excerpts, stored_excerpts
 from nextclip.store.tables.idempotency import IdempotencyKey
 from nextclip.values.labels import Annotation, Receipt
 from nextclip.values.limits import LARGEST_PAGE
+from nextclip.values.outcomes import Outcome
 from nextclip.values.resolution import Excerpt
 
 _MOST_NAMED = 3
-
-
-@dataclass(frozen=True)
-class Outcome:
-    version: int
-    ids: list[int]
-    """The annotations that were stored, withdrawn or restored."""
-    replaced: list[Excerpt] = field(default_factory=list)
-    brought_back: list[Excerpt] = field(default_factory=list)
-    conflicts: list[int] = field(default_factory=list)
-    hidden: int = 0
-    """How many of the annotations, though restored, are replaced by later ones."""
-    tracks: list[int] = field(default_factory=list)
-    """Those that were withdrawn with them."""
 
 
 def issue_receipt(
@@ -74,6 +60,9 @@ def _summary(db: Connection, outcome: Outcome) -> str:
     ]
     if outcome.conflicts:
         sentences.append(_of_conflicts(db, outcome))
+    if outcome.joined:
+        spans = ", ".join(f"{start}:{end}" for start, end in outcome.joined[:_MOST_NAMED])
+        sentences.append(f"It overlaps an action that was there, and they count as one: {spans}.")
     if outcome.hidden:
         which = "it" if len(outcome.ids) == 1 else f"{outcome.hidden:,} of them"
         sentences.append(f"Later answers still replace {which}.")

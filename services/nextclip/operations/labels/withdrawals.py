@@ -2,6 +2,7 @@
 
 import contextlib
 from dataclasses import replace
+from pathlib import PureWindowsPath
 
 from sqlalchemy import Connection
 
@@ -65,7 +66,7 @@ def restore(workspace: Workspace, request: RestoreRequest) -> Receipt:
 
 
 def _wanted(db: Connection, request: WithdrawManyRequest) -> list[int]:
-    annotator, source = check_name(request.annotator, "annotator"), request.source.strip()
+    annotator, source = check_name(request.annotator, "annotator"), PureWindowsPath(request.source).name
     if not (annotator or request.video or source or request.version):
         raise InvalidArgument("Say whose answers to withdraw, or those of which video or import.")
     if annotator and annotator not in (known := history.annotators(db)):

@@ -4,8 +4,6 @@ A label that was only asked about, or was deleted or renamed, has a row for fore
 not listed.
 """
 
-import importlib
-import pkgutil
 from collections.abc import Iterable, Iterator
 from typing import Any, NamedTuple
 
@@ -20,11 +18,9 @@ from sqlalchemy import (
     update,
 )
 
-from nextclip.store.db import schema
-from nextclip.store.db.schema.base import metadata
 from nextclip.store.db.schema.labels import labels
 from nextclip.store.db.schema.tracks import tracks
-from nextclip.store.tables import versions
+from nextclip.store.tables import erasure, versions
 from nextclip.values.labels import label_key
 from nextclip.values.limits import check_label, check_name
 
@@ -126,9 +122,7 @@ def forget(db: Connection, name: str) -> None:
 
 
 def _label_columns() -> Iterator[Column[Any]]:
-    for module in pkgutil.iter_modules(schema.__path__, f"{schema.__name__}."):
-        importlib.import_module(module.name)
-    for table in reversed(metadata.sorted_tables):
+    for table in reversed(erasure.every_table()):
         yield from (
             column for column in table.c if column.name == "label" or column.references(labels.c.name)
         )
