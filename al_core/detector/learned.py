@@ -8,6 +8,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cache
 from typing import Any
+from weakref import WeakKeyDictionary
 
 import numpy as np
 from scipy.special import expit
@@ -17,6 +18,7 @@ from al_core.boxes import holds, hull, middles
 from al_core.detector.bags import steps_of
 from al_core.detector.boxes import BoxRule
 from al_core.detector.ends import Ends
+from al_core.detector.exclusive import one_at_a_time
 from al_core.detector.leader import Voter, Zone, placer, train_leader, zone_box
 from al_core.detector.pca import PCA
 from al_core.detector.peaks import to_ticks
@@ -43,6 +45,8 @@ class LearnedDetector:
     """Where the whole picture leads: regions that can tell its actors apart."""
     memo: dict[str, Any] = field(default_factory=dict)
     """For results that last as long as the detector."""
+    rivals: tuple["LearnedDetector", ...] = ()
+    """Those of the labels that exclude this one."""
 
     @staticmethod
     def train(space: PCA, examples: Sequence[Example], zone: Zone | None = None) -> "LearnedDetector":
@@ -80,6 +84,20 @@ class LearnedDetector:
 
         Without `actors` it is quicker, but where the whole picture leads, two actors at once are one.
         """
+        if self.rivals:
+            found = one_at_a_time([one._remembered(video, actors) for one in (self, *self.rivals)])[0]
+        else:
+            found = self._candidates(video, actors)
+        return found or [Found(Volume(0, video.length), _NO_REGION)]
+
+    def _remembered(self, video: Features, actors: bool) -> list[Found]:
+        """Each of a set of exclusive labels asks for the candidates of all."""
+        known = self.memo.setdefault(f"candidates {actors}", WeakKeyDictionary())
+        if video not in known:
+            known[video] = self._candidates(video, actors)
+        return list(known[video])
+
+    def _candidates(self, video: Features, actors: bool) -> list[Found]:
         if isinstance(self.voter, RegionVoter):
             found = self._tubes(video, self.voter)
         else:
@@ -87,7 +105,7 @@ class LearnedDetector:
             found = [self._in_whole(video, *pair) for pair in zip(spans, chances.tolist(), strict=True)]
             if actors and found[0].score >= _WORTH_PLACING and (regions := self.placer()):
                 found = _by_actor(found, self._tubes(video, regions, _AN_ACTOR))
-        return found or [Found(Volume(0, video.length), _NO_REGION)]
+        return found
 
     def step_scores(self, video: Features) -> Floats:
         """(steps,): the chance that the action is under way."""

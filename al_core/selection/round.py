@@ -7,7 +7,6 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from al_core.arrays import Bools, Floats
-from al_core.detector.leader import Zone
 from al_core.detector.learned import LearnedDetector
 from al_core.examples import Example
 from al_core.selection.pool import Pool
@@ -21,12 +20,11 @@ class LabelState:
     """(clips,): which clips of the pool have not been watched to the end for this label."""
     meaning: Callable[[], Floats | None] = lambda: None
     """Gives the direction of the label's name in the appearance stream, if there is one. It is slow."""
-    zone: Zone | None = None
     trained: LearnedDetector | None = field(default=None, compare=False)
     """The detector of these examples, if the caller has it already."""
 
     def detector(self, pool: Pool) -> LearnedDetector:
-        self.trained = self.trained or LearnedDetector.train(pool.space, self.examples, self.zone)
+        self.trained = self.trained or LearnedDetector.train(pool.space, self.examples)
         return self.trained
 
     @property

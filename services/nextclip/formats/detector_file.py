@@ -4,7 +4,7 @@ import io
 import json
 import zipfile
 import zlib
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -14,7 +14,7 @@ from nextclip.values.errors import InvalidArgument, NotReady
 from nextclip.values.exchange import LARGEST_LABEL_FILE
 from nextclip.values.limits import check_count
 
-_LAYOUT = 1
+_LAYOUT = 2
 
 
 @dataclass(frozen=True)
@@ -28,8 +28,14 @@ class SavedDetectors:
 
 def write(saved: SavedDetectors) -> bytes:
     about = {"nextclip": _LAYOUT, "model": saved.model, "steps": saved.steps, "labels": list(saved.by_label)}
-    arrays = {"about": np.array(json.dumps(about))}
-    for at, detector in enumerate(saved.by_label.values()):
+    detectors = list(saved.by_label.values())
+    places = {detector.voter: at for at, detector in enumerate(detectors)}
+    for rival in [rival for detector in detectors for rival in detector.rivals]:
+        if places.setdefault(rival.voter, len(detectors)) == len(detectors):
+            detectors.append(rival)  # a label that was not asked for still takes frames from those that were
+    rivals = [[places[rival.voter] for rival in detector.rivals] for detector in detectors]
+    arrays = {"about": np.array(json.dumps(about | {"rivals": rivals}))}
+    for at, detector in enumerate(detectors):
         arrays |= {f"{at}/{name}": values for name, values in to_arrays(detector).items()}
     file = io.BytesIO()
     np.savez(file, allow_pickle=False, **arrays)
@@ -46,12 +52,17 @@ def read(content: bytes, name: str) -> SavedDetectors:
             about = json.loads(arrays["about"].item())
             if about["nextclip"] > _LAYOUT:
                 raise NotReady(f"{name} was saved by a newer nextclip. Upgrade nextclip to run it.")
-            by_label = {
-                str(label): from_arrays(
+            rivals = about.get("rivals") or [[] for _ in about["labels"]]
+            detectors = [
+                from_arrays(
                     {key.partition("/")[2]: arrays[key] for key in arrays if key.startswith(f"{at}/")}
                 )
-                for at, label in enumerate(about["labels"])
-            }
+                for at in range(len(rivals))
+            ]
+        by_label = {
+            str(label): replace(detectors[at], rivals=tuple(detectors[rival] for rival in rivals[at]))
+            for at, label in enumerate(about["labels"])
+        }
         return SavedDetectors(str(about["model"]), str(about["steps"]), by_label)
     except (
         zipfile.BadZipFile,

@@ -44,3 +44,13 @@ def asked_about(suggestions: Iterable[Detection]) -> Detection | None:
     """The suggestion that the detector is least sure of, among those that have a place."""
     placed = (one for one in suggestions if one.box or one.path)
     return min(placed, key=lambda one: abs(one.score - 0.5), default=None)
+
+
+@dataclass(frozen=True)
+class LabelRules:
+    """What a label's detector is told besides the answers."""
+
+    label: str
+    zone: Box | None = None
+    """As shares of the picture's width and height; None for the whole picture."""
+    excludes: tuple[str, ...] = ()

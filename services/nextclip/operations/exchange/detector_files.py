@@ -1,7 +1,7 @@
 """Trains the labels' detectors, and hands them over as one file."""
 
 from nextclip.formats import detector_file
-from nextclip.indexing.step_streams import catch_up
+from nextclip.indexing.waiting import await_refined
 from nextclip.operations.exchange.exports import sendable
 from nextclip.operations.labels.label_names import known_label
 from nextclip.runtime.workspace import Workspace
@@ -12,7 +12,7 @@ from nextclip.values.requests.detector_files import DetectorFile, SaveDetectorRe
 
 @SaveDetectorRequest.handler
 def save_detector(workspace: Workspace, request: SaveDetectorRequest) -> DetectorFile:
-    catch_up(workspace)
+    await_refined(workspace)
     with workspace.database.read() as db:
         choice, catalogue = stream_records.choice(db), workspace.catalogues.current(db)
         if choice.own_width:
