@@ -7,7 +7,7 @@ from nextclip.client.saved_detector import Detector
 from nextclip.client.tracks import Track
 from nextclip.media.files import StrPath
 from nextclip.values.clips import Clip, Known
-from nextclip.values.detections import Detection
+from nextclip.values.detections import Detection, LabelRules, Waypoint
 from nextclip.values.errors import (
     InvalidArgument,
     LimitExceeded,
@@ -56,6 +56,7 @@ __all__ = [
     "InvalidArgument",
     "Known",
     "Label",
+    "LabelRules",
     "LimitExceeded",
     "Link",
     "Match",
@@ -79,6 +80,7 @@ __all__ = [
     "UnreadableVideo",
     "Video",
     "Watched",
+    "Waypoint",
     "connect",
     "open",
 ]

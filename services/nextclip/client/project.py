@@ -7,6 +7,7 @@ from nextclip.client.admin import AdminCalls
 from nextclip.client.clips import ClipCalls
 from nextclip.client.exchange import ExchangeCalls
 from nextclip.client.jobs import JobCalls
+from nextclip.client.label_rules import LabelRuleCalls
 from nextclip.client.labels import LabelCalls
 from nextclip.client.results import ResultCalls
 from nextclip.client.tracks import TrackCalls
@@ -14,6 +15,7 @@ from nextclip.client.videos import VideoCalls
 
 
 class Project(
+    LabelRuleCalls,
     AdditionCalls,
     ClipCalls,
     LabelCalls,

@@ -4,15 +4,18 @@
 # source: nextclip/v1/answers.proto
 # Protobuf Python Version: 7.35.1
 """Generated protocol buffer code."""
-
 from google.protobuf import descriptor as _descriptor
 from google.protobuf import descriptor_pool as _descriptor_pool
 from google.protobuf import runtime_version as _runtime_version
 from google.protobuf import symbol_database as _symbol_database
 from google.protobuf.internal import builder as _builder
-
 _runtime_version.ValidateProtobufRuntimeVersion(
-    _runtime_version.Domain.PUBLIC, 7, 35, 1, "", "nextclip/v1/answers.proto"
+    _runtime_version.Domain.PUBLIC,
+    7,
+    35,
+    1,
+    '',
+    'nextclip/v1/answers.proto'
 )
 # @@protoc_insertion_point(imports)
 
@@ -23,81 +26,79 @@ from google.protobuf import timestamp_pb2 as google_dot_protobuf_dot_timestamp__
 from nextclip.v1 import values_pb2 as nextclip_dot_v1_dot_values__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(
-    b'\n\x19nextclip/v1/answers.proto\x12\x0bnextclip.v1\x1a\x1fgoogle/protobuf/timestamp.proto\x1a\x18nextclip/v1/values.proto"l\n\x14ListConflictsRequest\x12\x0f\n\x07project\x18\x01 \x01(\t\x12\r\n\x05label\x18\x02 \x01(\t\x12\r\n\x05video\x18\x03 \x01(\t\x12\x11\n\tpage_size\x18\x04 \x01(\x05\x12\x12\n\npage_token\x18\x05 \x01(\t"i\n\x15ListConflictsResponse\x12(\n\tconflicts\x18\x01 \x03(\x0b\x32\x15.nextclip.v1.Conflict\x12\x17\n\x0fnext_page_token\x18\x02 \x01(\t\x12\r\n\x05total\x18\x03 \x01(\x05"g\n\rSettleRequest\x12\x0f\n\x07project\x18\x01 \x01(\t\x12\x10\n\x08\x63onflict\x18\x02 \x01(\x03\x12\x0c\n\x04keep\x18\x03 \x03(\x03\x12\x11\n\tannotator\x18\x04 \x01(\t\x12\x12\n\nrequest_id\x18\x05 \x01(\t"\xf3\x01\n\x0eSettleResponse\x12\x0f\n\x07version\x18\x01 \x01(\x03\x12,\n\x0b\x61nnotations\x18\x02 \x03(\x0b\x32\x17.nextclip.v1.Annotation\x12)\n\x08replaced\x18\x03 \x03(\x0b\x32\x17.nextclip.v1.Annotation\x12-\n\x0c\x62rought_back\x18\x04 \x03(\x0b\x32\x17.nextclip.v1.Annotation\x12(\n\tconflicts\x18\x05 \x03(\x0b\x32\x15.nextclip.v1.Conflict\x12\r\n\x05\x63ount\x18\x06 \x01(\x05\x12\x0f\n\x07summary\x18\x07 \x01(\t"\x82\x01\n\x12ListHistoryRequest\x12\x0f\n\x07project\x18\x01 \x01(\t\x12\r\n\x05label\x18\x02 \x01(\t\x12\x11\n\tannotator\x18\x03 \x01(\t\x12\x0c\n\x04name\x18\x04 \x01(\t\x12\x0c\n\x04kind\x18\x05 \x01(\t\x12\x0e\n\x06\x62\x65\x66ore\x18\x06 \x01(\x03\x12\r\n\x05limit\x18\x07 \x01(\x05"l\n\x0cHistoryEntry\x12+\n\nannotation\x18\x01 \x01(\x0b\x32\x17.nextclip.v1.Annotation\x12\x10\n\x08video_id\x18\x02 \x01(\t\x12\r\n\x05width\x18\x03 \x01(\x05\x12\x0e\n\x06height\x18\x04 \x01(\x05"u\n\x13ListHistoryResponse\x12\r\n\x05total\x18\x01 \x01(\x05\x12*\n\x07\x65ntries\x18\x02 \x03(\x0b\x32\x19.nextclip.v1.HistoryEntry\x12\x12\n\nannotators\x18\x03 \x03(\t\x12\x0f\n\x07sources\x18\x04 \x03(\t"\x9d\x01\n\x13WithdrawManyRequest\x12\x0f\n\x07project\x18\x01 \x01(\t\x12\x11\n\tannotator\x18\x02 \x01(\t\x12\r\n\x05video\x18\x03 \x01(\t\x12\r\n\x05label\x18\x04 \x01(\t\x12\x0e\n\x06source\x18\x05 \x01(\t\x12\x0f\n\x07version\x18\x06 \x01(\x03\x12\x0f\n\x07\x64ry_run\x18\x07 \x01(\x08\x12\x12\n\nrequest_id\x18\x08 \x01(\t"\xf9\x01\n\x14WithdrawManyResponse\x12\x0f\n\x07version\x18\x01 \x01(\x03\x12,\n\x0b\x61nnotations\x18\x02 \x03(\x0b\x32\x17.nextclip.v1.Annotation\x12)\n\x08replaced\x18\x03 \x03(\x0b\x32\x17.nextclip.v1.Annotation\x12-\n\x0c\x62rought_back\x18\x04 \x03(\x0b\x32\x17.nextclip.v1.Annotation\x12(\n\tconflicts\x18\x05 \x03(\x0b\x32\x15.nextclip.v1.Conflict\x12\r\n\x05\x63ount\x18\x06 \x01(\x05\x12\x0f\n\x07summary\x18\x07 \x01(\t"[\n\x0eRestoreRequest\x12\x0f\n\x07project\x18\x01 \x01(\t\x12\x13\n\x0b\x61nnotations\x18\x02 \x03(\x03\x12\x0f\n\x07version\x18\x03 \x01(\x03\x12\x12\n\nrequest_id\x18\x04 \x01(\t"\xf4\x01\n\x0fRestoreResponse\x12\x0f\n\x07version\x18\x01 \x01(\x03\x12,\n\x0b\x61nnotations\x18\x02 \x03(\x0b\x32\x17.nextclip.v1.Annotation\x12)\n\x08replaced\x18\x03 \x03(\x0b\x32\x17.nextclip.v1.Annotation\x12-\n\x0c\x62rought_back\x18\x04 \x03(\x0b\x32\x17.nextclip.v1.Annotation\x12(\n\tconflicts\x18\x05 \x03(\x0b\x32\x15.nextclip.v1.Conflict\x12\r\n\x05\x63ount\x18\x06 \x01(\x05\x12\x0f\n\x07summary\x18\x07 \x01(\t"\xab\x01\n\x11MoveActionRequest\x12\x0f\n\x07project\x18\x01 \x01(\t\x12\r\n\x05video\x18\x02 \x01(\t\x12\r\n\x05label\x18\x03 \x01(\t\x12#\n\x06\x61\x63tion\x18\x04 \x01(\x0b\x32\x13.nextclip.v1.Action\x12\n\n\x02to\x18\x05 \x01(\t\x12\x11\n\tannotator\x18\x06 \x01(\t\x12\x12\n\nrequest_id\x18\x07 \x01(\t\x12\x0f\n\x07session\x18\x08 \x01(\t"\xf7\x01\n\x12MoveActionResponse\x12\x0f\n\x07version\x18\x01 \x01(\x03\x12,\n\x0b\x61nnotations\x18\x02 \x03(\x0b\x32\x17.nextclip.v1.Annotation\x12)\n\x08replaced\x18\x03 \x03(\x0b\x32\x17.nextclip.v1.Annotation\x12-\n\x0c\x62rought_back\x18\x04 \x03(\x0b\x32\x17.nextclip.v1.Annotation\x12(\n\tconflicts\x18\x05 \x03(\x0b\x32\x15.nextclip.v1.Conflict\x12\r\n\x05\x63ount\x18\x06 \x01(\x05\x12\x0f\n\x07summary\x18\x07 \x01(\t"\x85\x01\n\x05Label\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\x0f\n\x07\x61\x63tions\x18\x02 \x01(\x05\x12\x0f\n\x07\x61nswers\x18\x03 \x01(\x05\x12\x0e\n\x06tracks\x18\x04 \x01(\x05\x12\x11\n\tconflicts\x18\x05 \x01(\x05\x12)\n\tagreement\x18\x06 \x01(\x0b\x32\x16.nextclip.v1.Agreement"$\n\x11ListLabelsRequest\x12\x0f\n\x07project\x18\x01 \x01(\t"M\n\x12ListLabelsResponse\x12"\n\x06labels\x18\x01 \x03(\x0b\x32\x12.nextclip.v1.Label\x12\x13\n\x0b\x62lind_share\x18\x02 \x01(\x01"4\n\x12\x43reateLabelRequest\x12\x0f\n\x07project\x18\x01 \x01(\t\x12\r\n\x05label\x18\x02 \x01(\t"#\n\x13\x43reateLabelResponse\x12\x0c\n\x04name\x18\x01 \x01(\t"i\n\x12RenameLabelRequest\x12\x0f\n\x07project\x18\x01 \x01(\t\x12\r\n\x05label\x18\x02 \x01(\t\x12\n\n\x02to\x18\x03 \x01(\t\x12\x12\n\nrequest_id\x18\x04 \x01(\t\x12\x13\n\x0bnever_merge\x18\x05 \x01(\x08"D\n\x13RenameLabelResponse\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\x0e\n\x06merged\x18\x02 \x01(\x08\x12\x0f\n\x07version\x18\x03 \x01(\x03"H\n\x12\x44\x65leteLabelRequest\x12\x0f\n\x07project\x18\x01 \x01(\t\x12\r\n\x05label\x18\x02 \x01(\t\x12\x12\n\nrequest_id\x18\x03 \x01(\t"\xf8\x01\n\x13\x44\x65leteLabelResponse\x12\x0f\n\x07version\x18\x01 \x01(\x03\x12,\n\x0b\x61nnotations\x18\x02 \x03(\x0b\x32\x17.nextclip.v1.Annotation\x12)\n\x08replaced\x18\x03 \x03(\x0b\x32\x17.nextclip.v1.Annotation\x12-\n\x0c\x62rought_back\x18\x04 \x03(\x0b\x32\x17.nextclip.v1.Annotation\x12(\n\tconflicts\x18\x05 \x03(\x0b\x32\x15.nextclip.v1.Conflict\x12\r\n\x05\x63ount\x18\x06 \x01(\x05\x12\x0f\n\x07summary\x18\x07 \x01(\t"6\n\x14SetBlindShareRequest\x12\x0f\n\x07project\x18\x01 \x01(\t\x12\r\n\x05share\x18\x02 \x01(\x01"\x17\n\x15SetBlindShareResponse"\xd4\x01\n\x08HeldClip\x12\x0c\n\x04task\x18\x01 \x01(\t\x12\r\n\x05video\x18\x02 \x01(\t\x12\x13\n\x0bstart_frame\x18\x03 \x01(\x05\x12\x11\n\tend_frame\x18\x04 \x01(\x05\x12\x0e\n\x06labels\x18\x05 \x03(\t\x12\x11\n\tannotator\x18\x06 \x01(\t\x12/\n\x0b\x63reate_time\x18\x07 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12/\n\x0b\x65xpire_time\x18\x08 \x01(\x0b\x32\x1a.google.protobuf.Timestamp"$\n\x11ListLeasesRequest\x12\x0f\n\x07project\x18\x01 \x01(\t";\n\x12ListLeasesResponse\x12%\n\x06leases\x18\x01 \x03(\x0b\x32\x15.nextclip.v1.HeldClip"n\n\x14ReleaseLeasesRequest\x12\x0f\n\x07project\x18\x01 \x01(\t\x12\r\n\x05tasks\x18\x02 \x03(\t\x12\x16\n\tannotator\x18\x03 \x01(\tH\x00\x88\x01\x01\x12\x10\n\x08\x65veryone\x18\x04 \x01(\x08\x42\x0c\n\n_annotator">\n\x15ReleaseLeasesResponse\x12%\n\x06leases\x18\x01 \x03(\x0b\x32\x15.nextclip.v1.HeldClip".\n\rUnskipRequest\x12\x0f\n\x07project\x18\x01 \x01(\t\x12\x0c\n\x04task\x18\x02 \x01(\t"\x10\n\x0eUnskipResponse"Y\n\x13\x41waitRankingRequest\x12\x0f\n\x07project\x18\x01 \x01(\t\x12\x0e\n\x06labels\x18\x02 \x03(\t\x12\x10\n\x08strategy\x18\x03 \x01(\t\x12\x0f\n\x07version\x18\x04 \x01(\x03"M\n\x14\x41waitRankingResponse\x12\r\n\x05video\x18\x01 \x01(\t\x12\x13\n\x0bstart_frame\x18\x02 \x01(\x05\x12\x11\n\tend_frame\x18\x03 \x01(\x05\x32\xc2\t\n\rAnswerService\x12V\n\rListConflicts\x12!.nextclip.v1.ListConflictsRequest\x1a".nextclip.v1.ListConflictsResponse\x12\x41\n\x06Settle\x12\x1a.nextclip.v1.SettleRequest\x1a\x1b.nextclip.v1.SettleResponse\x12P\n\x0bListHistory\x12\x1f.nextclip.v1.ListHistoryRequest\x1a .nextclip.v1.ListHistoryResponse\x12S\n\x0cWithdrawMany\x12 .nextclip.v1.WithdrawManyRequest\x1a!.nextclip.v1.WithdrawManyResponse\x12\x44\n\x07Restore\x12\x1b.nextclip.v1.RestoreRequest\x1a\x1c.nextclip.v1.RestoreResponse\x12M\n\nMoveAction\x12\x1e.nextclip.v1.MoveActionRequest\x1a\x1f.nextclip.v1.MoveActionResponse\x12M\n\nListLabels\x12\x1e.nextclip.v1.ListLabelsRequest\x1a\x1f.nextclip.v1.ListLabelsResponse\x12P\n\x0b\x43reateLabel\x12\x1f.nextclip.v1.CreateLabelRequest\x1a .nextclip.v1.CreateLabelResponse\x12P\n\x0bRenameLabel\x12\x1f.nextclip.v1.RenameLabelRequest\x1a .nextclip.v1.RenameLabelResponse\x12P\n\x0b\x44\x65leteLabel\x12\x1f.nextclip.v1.DeleteLabelRequest\x1a .nextclip.v1.DeleteLabelResponse\x12V\n\rSetBlindShare\x12!.nextclip.v1.SetBlindShareRequest\x1a".nextclip.v1.SetBlindShareResponse\x12M\n\nListLeases\x12\x1e.nextclip.v1.ListLeasesRequest\x1a\x1f.nextclip.v1.ListLeasesResponse\x12V\n\rReleaseLeases\x12!.nextclip.v1.ReleaseLeasesRequest\x1a".nextclip.v1.ReleaseLeasesResponse\x12\x41\n\x06Unskip\x12\x1a.nextclip.v1.UnskipRequest\x1a\x1b.nextclip.v1.UnskipResponse\x12S\n\x0c\x41waitRanking\x12 .nextclip.v1.AwaitRankingRequest\x1a!.nextclip.v1.AwaitRankingResponseb\x06proto3'
-)
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x19nextclip/v1/answers.proto\x12\x0bnextclip.v1\x1a\x1fgoogle/protobuf/timestamp.proto\x1a\x18nextclip/v1/values.proto\"l\n\x14ListConflictsRequest\x12\x0f\n\x07project\x18\x01 \x01(\t\x12\r\n\x05label\x18\x02 \x01(\t\x12\r\n\x05video\x18\x03 \x01(\t\x12\x11\n\tpage_size\x18\x04 \x01(\x05\x12\x12\n\npage_token\x18\x05 \x01(\t\"i\n\x15ListConflictsResponse\x12(\n\tconflicts\x18\x01 \x03(\x0b\x32\x15.nextclip.v1.Conflict\x12\x17\n\x0fnext_page_token\x18\x02 \x01(\t\x12\r\n\x05total\x18\x03 \x01(\x05\"g\n\rSettleRequest\x12\x0f\n\x07project\x18\x01 \x01(\t\x12\x10\n\x08\x63onflict\x18\x02 \x01(\x03\x12\x0c\n\x04keep\x18\x03 \x03(\x03\x12\x11\n\tannotator\x18\x04 \x01(\t\x12\x12\n\nrequest_id\x18\x05 \x01(\t\"\xf3\x01\n\x0eSettleResponse\x12\x0f\n\x07version\x18\x01 \x01(\x03\x12,\n\x0b\x61nnotations\x18\x02 \x03(\x0b\x32\x17.nextclip.v1.Annotation\x12)\n\x08replaced\x18\x03 \x03(\x0b\x32\x17.nextclip.v1.Annotation\x12-\n\x0c\x62rought_back\x18\x04 \x03(\x0b\x32\x17.nextclip.v1.Annotation\x12(\n\tconflicts\x18\x05 \x03(\x0b\x32\x15.nextclip.v1.Conflict\x12\r\n\x05\x63ount\x18\x06 \x01(\x05\x12\x0f\n\x07summary\x18\x07 \x01(\t\"\x82\x01\n\x12ListHistoryRequest\x12\x0f\n\x07project\x18\x01 \x01(\t\x12\r\n\x05label\x18\x02 \x01(\t\x12\x11\n\tannotator\x18\x03 \x01(\t\x12\x0c\n\x04name\x18\x04 \x01(\t\x12\x0c\n\x04kind\x18\x05 \x01(\t\x12\x0e\n\x06\x62\x65\x66ore\x18\x06 \x01(\x03\x12\r\n\x05limit\x18\x07 \x01(\x05\"l\n\x0cHistoryEntry\x12+\n\nannotation\x18\x01 \x01(\x0b\x32\x17.nextclip.v1.Annotation\x12\x10\n\x08video_id\x18\x02 \x01(\t\x12\r\n\x05width\x18\x03 \x01(\x05\x12\x0e\n\x06height\x18\x04 \x01(\x05\"u\n\x13ListHistoryResponse\x12\r\n\x05total\x18\x01 \x01(\x05\x12*\n\x07\x65ntries\x18\x02 \x03(\x0b\x32\x19.nextclip.v1.HistoryEntry\x12\x12\n\nannotators\x18\x03 \x03(\t\x12\x0f\n\x07sources\x18\x04 \x03(\t\"\x9d\x01\n\x13WithdrawManyRequest\x12\x0f\n\x07project\x18\x01 \x01(\t\x12\x11\n\tannotator\x18\x02 \x01(\t\x12\r\n\x05video\x18\x03 \x01(\t\x12\r\n\x05label\x18\x04 \x01(\t\x12\x0e\n\x06source\x18\x05 \x01(\t\x12\x0f\n\x07version\x18\x06 \x01(\x03\x12\x0f\n\x07\x64ry_run\x18\x07 \x01(\x08\x12\x12\n\nrequest_id\x18\x08 \x01(\t\"\xf9\x01\n\x14WithdrawManyResponse\x12\x0f\n\x07version\x18\x01 \x01(\x03\x12,\n\x0b\x61nnotations\x18\x02 \x03(\x0b\x32\x17.nextclip.v1.Annotation\x12)\n\x08replaced\x18\x03 \x03(\x0b\x32\x17.nextclip.v1.Annotation\x12-\n\x0c\x62rought_back\x18\x04 \x03(\x0b\x32\x17.nextclip.v1.Annotation\x12(\n\tconflicts\x18\x05 \x03(\x0b\x32\x15.nextclip.v1.Conflict\x12\r\n\x05\x63ount\x18\x06 \x01(\x05\x12\x0f\n\x07summary\x18\x07 \x01(\t\"[\n\x0eRestoreRequest\x12\x0f\n\x07project\x18\x01 \x01(\t\x12\x13\n\x0b\x61nnotations\x18\x02 \x03(\x03\x12\x0f\n\x07version\x18\x03 \x01(\x03\x12\x12\n\nrequest_id\x18\x04 \x01(\t\"\xf4\x01\n\x0fRestoreResponse\x12\x0f\n\x07version\x18\x01 \x01(\x03\x12,\n\x0b\x61nnotations\x18\x02 \x03(\x0b\x32\x17.nextclip.v1.Annotation\x12)\n\x08replaced\x18\x03 \x03(\x0b\x32\x17.nextclip.v1.Annotation\x12-\n\x0c\x62rought_back\x18\x04 \x03(\x0b\x32\x17.nextclip.v1.Annotation\x12(\n\tconflicts\x18\x05 \x03(\x0b\x32\x15.nextclip.v1.Conflict\x12\r\n\x05\x63ount\x18\x06 \x01(\x05\x12\x0f\n\x07summary\x18\x07 \x01(\t\"\xab\x01\n\x11MoveActionRequest\x12\x0f\n\x07project\x18\x01 \x01(\t\x12\r\n\x05video\x18\x02 \x01(\t\x12\r\n\x05label\x18\x03 \x01(\t\x12#\n\x06\x61\x63tion\x18\x04 \x01(\x0b\x32\x13.nextclip.v1.Action\x12\n\n\x02to\x18\x05 \x01(\t\x12\x11\n\tannotator\x18\x06 \x01(\t\x12\x12\n\nrequest_id\x18\x07 \x01(\t\x12\x0f\n\x07session\x18\x08 \x01(\t\"\xf7\x01\n\x12MoveActionResponse\x12\x0f\n\x07version\x18\x01 \x01(\x03\x12,\n\x0b\x61nnotations\x18\x02 \x03(\x0b\x32\x17.nextclip.v1.Annotation\x12)\n\x08replaced\x18\x03 \x03(\x0b\x32\x17.nextclip.v1.Annotation\x12-\n\x0c\x62rought_back\x18\x04 \x03(\x0b\x32\x17.nextclip.v1.Annotation\x12(\n\tconflicts\x18\x05 \x03(\x0b\x32\x15.nextclip.v1.Conflict\x12\r\n\x05\x63ount\x18\x06 \x01(\x05\x12\x0f\n\x07summary\x18\x07 \x01(\t\"\x85\x01\n\x05Label\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\x0f\n\x07\x61\x63tions\x18\x02 \x01(\x05\x12\x0f\n\x07\x61nswers\x18\x03 \x01(\x05\x12\x0e\n\x06tracks\x18\x04 \x01(\x05\x12\x11\n\tconflicts\x18\x05 \x01(\x05\x12)\n\tagreement\x18\x06 \x01(\x0b\x32\x16.nextclip.v1.Agreement\"$\n\x11ListLabelsRequest\x12\x0f\n\x07project\x18\x01 \x01(\t\"M\n\x12ListLabelsResponse\x12\"\n\x06labels\x18\x01 \x03(\x0b\x32\x12.nextclip.v1.Label\x12\x13\n\x0b\x62lind_share\x18\x02 \x01(\x01\"4\n\x12\x43reateLabelRequest\x12\x0f\n\x07project\x18\x01 \x01(\t\x12\r\n\x05label\x18\x02 \x01(\t\"#\n\x13\x43reateLabelResponse\x12\x0c\n\x04name\x18\x01 \x01(\t\"i\n\x12RenameLabelRequest\x12\x0f\n\x07project\x18\x01 \x01(\t\x12\r\n\x05label\x18\x02 \x01(\t\x12\n\n\x02to\x18\x03 \x01(\t\x12\x12\n\nrequest_id\x18\x04 \x01(\t\x12\x13\n\x0bnever_merge\x18\x05 \x01(\x08\"D\n\x13RenameLabelResponse\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\x0e\n\x06merged\x18\x02 \x01(\x08\x12\x0f\n\x07version\x18\x03 \x01(\x03\"H\n\x12\x44\x65leteLabelRequest\x12\x0f\n\x07project\x18\x01 \x01(\t\x12\r\n\x05label\x18\x02 \x01(\t\x12\x12\n\nrequest_id\x18\x03 \x01(\t\"\xf8\x01\n\x13\x44\x65leteLabelResponse\x12\x0f\n\x07version\x18\x01 \x01(\x03\x12,\n\x0b\x61nnotations\x18\x02 \x03(\x0b\x32\x17.nextclip.v1.Annotation\x12)\n\x08replaced\x18\x03 \x03(\x0b\x32\x17.nextclip.v1.Annotation\x12-\n\x0c\x62rought_back\x18\x04 \x03(\x0b\x32\x17.nextclip.v1.Annotation\x12(\n\tconflicts\x18\x05 \x03(\x0b\x32\x15.nextclip.v1.Conflict\x12\r\n\x05\x63ount\x18\x06 \x01(\x05\x12\x0f\n\x07summary\x18\x07 \x01(\t\"6\n\x14SetBlindShareRequest\x12\x0f\n\x07project\x18\x01 \x01(\t\x12\r\n\x05share\x18\x02 \x01(\x01\"\x17\n\x15SetBlindShareResponse\"\xd4\x01\n\x08HeldClip\x12\x0c\n\x04task\x18\x01 \x01(\t\x12\r\n\x05video\x18\x02 \x01(\t\x12\x13\n\x0bstart_frame\x18\x03 \x01(\x05\x12\x11\n\tend_frame\x18\x04 \x01(\x05\x12\x0e\n\x06labels\x18\x05 \x03(\t\x12\x11\n\tannotator\x18\x06 \x01(\t\x12/\n\x0b\x63reate_time\x18\x07 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12/\n\x0b\x65xpire_time\x18\x08 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\"$\n\x11ListLeasesRequest\x12\x0f\n\x07project\x18\x01 \x01(\t\";\n\x12ListLeasesResponse\x12%\n\x06leases\x18\x01 \x03(\x0b\x32\x15.nextclip.v1.HeldClip\"n\n\x14ReleaseLeasesRequest\x12\x0f\n\x07project\x18\x01 \x01(\t\x12\r\n\x05tasks\x18\x02 \x03(\t\x12\x16\n\tannotator\x18\x03 \x01(\tH\x00\x88\x01\x01\x12\x10\n\x08\x65veryone\x18\x04 \x01(\x08\x42\x0c\n\n_annotator\">\n\x15ReleaseLeasesResponse\x12%\n\x06leases\x18\x01 \x03(\x0b\x32\x15.nextclip.v1.HeldClip\".\n\rUnskipRequest\x12\x0f\n\x07project\x18\x01 \x01(\t\x12\x0c\n\x04task\x18\x02 \x01(\t\"\x10\n\x0eUnskipResponse\"Y\n\x13\x41waitRankingRequest\x12\x0f\n\x07project\x18\x01 \x01(\t\x12\x0e\n\x06labels\x18\x02 \x03(\t\x12\x10\n\x08strategy\x18\x03 \x01(\t\x12\x0f\n\x07version\x18\x04 \x01(\x03\"M\n\x14\x41waitRankingResponse\x12\r\n\x05video\x18\x01 \x01(\t\x12\x13\n\x0bstart_frame\x18\x02 \x01(\x05\x12\x11\n\tend_frame\x18\x03 \x01(\x05\x32\xc2\t\n\rAnswerService\x12V\n\rListConflicts\x12!.nextclip.v1.ListConflictsRequest\x1a\".nextclip.v1.ListConflictsResponse\x12\x41\n\x06Settle\x12\x1a.nextclip.v1.SettleRequest\x1a\x1b.nextclip.v1.SettleResponse\x12P\n\x0bListHistory\x12\x1f.nextclip.v1.ListHistoryRequest\x1a .nextclip.v1.ListHistoryResponse\x12S\n\x0cWithdrawMany\x12 .nextclip.v1.WithdrawManyRequest\x1a!.nextclip.v1.WithdrawManyResponse\x12\x44\n\x07Restore\x12\x1b.nextclip.v1.RestoreRequest\x1a\x1c.nextclip.v1.RestoreResponse\x12M\n\nMoveAction\x12\x1e.nextclip.v1.MoveActionRequest\x1a\x1f.nextclip.v1.MoveActionResponse\x12M\n\nListLabels\x12\x1e.nextclip.v1.ListLabelsRequest\x1a\x1f.nextclip.v1.ListLabelsResponse\x12P\n\x0b\x43reateLabel\x12\x1f.nextclip.v1.CreateLabelRequest\x1a .nextclip.v1.CreateLabelResponse\x12P\n\x0bRenameLabel\x12\x1f.nextclip.v1.RenameLabelRequest\x1a .nextclip.v1.RenameLabelResponse\x12P\n\x0b\x44\x65leteLabel\x12\x1f.nextclip.v1.DeleteLabelRequest\x1a .nextclip.v1.DeleteLabelResponse\x12V\n\rSetBlindShare\x12!.nextclip.v1.SetBlindShareRequest\x1a\".nextclip.v1.SetBlindShareResponse\x12M\n\nListLeases\x12\x1e.nextclip.v1.ListLeasesRequest\x1a\x1f.nextclip.v1.ListLeasesResponse\x12V\n\rReleaseLeases\x12!.nextclip.v1.ReleaseLeasesRequest\x1a\".nextclip.v1.ReleaseLeasesResponse\x12\x41\n\x06Unskip\x12\x1a.nextclip.v1.UnskipRequest\x1a\x1b.nextclip.v1.UnskipResponse\x12S\n\x0c\x41waitRanking\x12 .nextclip.v1.AwaitRankingRequest\x1a!.nextclip.v1.AwaitRankingResponseb\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
-_builder.BuildTopDescriptorsAndMessages(DESCRIPTOR, "nextclip.v1.answers_pb2", _globals)
+_builder.BuildTopDescriptorsAndMessages(DESCRIPTOR, 'nextclip.v1.answers_pb2', _globals)
 if not _descriptor._USE_C_DESCRIPTORS:
-    DESCRIPTOR._loaded_options = None
-    _globals["_LISTCONFLICTSREQUEST"]._serialized_start = 101
-    _globals["_LISTCONFLICTSREQUEST"]._serialized_end = 209
-    _globals["_LISTCONFLICTSRESPONSE"]._serialized_start = 211
-    _globals["_LISTCONFLICTSRESPONSE"]._serialized_end = 316
-    _globals["_SETTLEREQUEST"]._serialized_start = 318
-    _globals["_SETTLEREQUEST"]._serialized_end = 421
-    _globals["_SETTLERESPONSE"]._serialized_start = 424
-    _globals["_SETTLERESPONSE"]._serialized_end = 667
-    _globals["_LISTHISTORYREQUEST"]._serialized_start = 670
-    _globals["_LISTHISTORYREQUEST"]._serialized_end = 800
-    _globals["_HISTORYENTRY"]._serialized_start = 802
-    _globals["_HISTORYENTRY"]._serialized_end = 910
-    _globals["_LISTHISTORYRESPONSE"]._serialized_start = 912
-    _globals["_LISTHISTORYRESPONSE"]._serialized_end = 1029
-    _globals["_WITHDRAWMANYREQUEST"]._serialized_start = 1032
-    _globals["_WITHDRAWMANYREQUEST"]._serialized_end = 1189
-    _globals["_WITHDRAWMANYRESPONSE"]._serialized_start = 1192
-    _globals["_WITHDRAWMANYRESPONSE"]._serialized_end = 1441
-    _globals["_RESTOREREQUEST"]._serialized_start = 1443
-    _globals["_RESTOREREQUEST"]._serialized_end = 1534
-    _globals["_RESTORERESPONSE"]._serialized_start = 1537
-    _globals["_RESTORERESPONSE"]._serialized_end = 1781
-    _globals["_MOVEACTIONREQUEST"]._serialized_start = 1784
-    _globals["_MOVEACTIONREQUEST"]._serialized_end = 1955
-    _globals["_MOVEACTIONRESPONSE"]._serialized_start = 1958
-    _globals["_MOVEACTIONRESPONSE"]._serialized_end = 2205
-    _globals["_LABEL"]._serialized_start = 2208
-    _globals["_LABEL"]._serialized_end = 2341
-    _globals["_LISTLABELSREQUEST"]._serialized_start = 2343
-    _globals["_LISTLABELSREQUEST"]._serialized_end = 2379
-    _globals["_LISTLABELSRESPONSE"]._serialized_start = 2381
-    _globals["_LISTLABELSRESPONSE"]._serialized_end = 2458
-    _globals["_CREATELABELREQUEST"]._serialized_start = 2460
-    _globals["_CREATELABELREQUEST"]._serialized_end = 2512
-    _globals["_CREATELABELRESPONSE"]._serialized_start = 2514
-    _globals["_CREATELABELRESPONSE"]._serialized_end = 2549
-    _globals["_RENAMELABELREQUEST"]._serialized_start = 2551
-    _globals["_RENAMELABELREQUEST"]._serialized_end = 2656
-    _globals["_RENAMELABELRESPONSE"]._serialized_start = 2658
-    _globals["_RENAMELABELRESPONSE"]._serialized_end = 2726
-    _globals["_DELETELABELREQUEST"]._serialized_start = 2728
-    _globals["_DELETELABELREQUEST"]._serialized_end = 2800
-    _globals["_DELETELABELRESPONSE"]._serialized_start = 2803
-    _globals["_DELETELABELRESPONSE"]._serialized_end = 3051
-    _globals["_SETBLINDSHAREREQUEST"]._serialized_start = 3053
-    _globals["_SETBLINDSHAREREQUEST"]._serialized_end = 3107
-    _globals["_SETBLINDSHARERESPONSE"]._serialized_start = 3109
-    _globals["_SETBLINDSHARERESPONSE"]._serialized_end = 3132
-    _globals["_HELDCLIP"]._serialized_start = 3135
-    _globals["_HELDCLIP"]._serialized_end = 3347
-    _globals["_LISTLEASESREQUEST"]._serialized_start = 3349
-    _globals["_LISTLEASESREQUEST"]._serialized_end = 3385
-    _globals["_LISTLEASESRESPONSE"]._serialized_start = 3387
-    _globals["_LISTLEASESRESPONSE"]._serialized_end = 3446
-    _globals["_RELEASELEASESREQUEST"]._serialized_start = 3448
-    _globals["_RELEASELEASESREQUEST"]._serialized_end = 3558
-    _globals["_RELEASELEASESRESPONSE"]._serialized_start = 3560
-    _globals["_RELEASELEASESRESPONSE"]._serialized_end = 3622
-    _globals["_UNSKIPREQUEST"]._serialized_start = 3624
-    _globals["_UNSKIPREQUEST"]._serialized_end = 3670
-    _globals["_UNSKIPRESPONSE"]._serialized_start = 3672
-    _globals["_UNSKIPRESPONSE"]._serialized_end = 3688
-    _globals["_AWAITRANKINGREQUEST"]._serialized_start = 3690
-    _globals["_AWAITRANKINGREQUEST"]._serialized_end = 3779
-    _globals["_AWAITRANKINGRESPONSE"]._serialized_start = 3781
-    _globals["_AWAITRANKINGRESPONSE"]._serialized_end = 3858
-    _globals["_ANSWERSERVICE"]._serialized_start = 3861
-    _globals["_ANSWERSERVICE"]._serialized_end = 5079
+  DESCRIPTOR._loaded_options = None
+  _globals['_LISTCONFLICTSREQUEST']._serialized_start=101
+  _globals['_LISTCONFLICTSREQUEST']._serialized_end=209
+  _globals['_LISTCONFLICTSRESPONSE']._serialized_start=211
+  _globals['_LISTCONFLICTSRESPONSE']._serialized_end=316
+  _globals['_SETTLEREQUEST']._serialized_start=318
+  _globals['_SETTLEREQUEST']._serialized_end=421
+  _globals['_SETTLERESPONSE']._serialized_start=424
+  _globals['_SETTLERESPONSE']._serialized_end=667
+  _globals['_LISTHISTORYREQUEST']._serialized_start=670
+  _globals['_LISTHISTORYREQUEST']._serialized_end=800
+  _globals['_HISTORYENTRY']._serialized_start=802
+  _globals['_HISTORYENTRY']._serialized_end=910
+  _globals['_LISTHISTORYRESPONSE']._serialized_start=912
+  _globals['_LISTHISTORYRESPONSE']._serialized_end=1029
+  _globals['_WITHDRAWMANYREQUEST']._serialized_start=1032
+  _globals['_WITHDRAWMANYREQUEST']._serialized_end=1189
+  _globals['_WITHDRAWMANYRESPONSE']._serialized_start=1192
+  _globals['_WITHDRAWMANYRESPONSE']._serialized_end=1441
+  _globals['_RESTOREREQUEST']._serialized_start=1443
+  _globals['_RESTOREREQUEST']._serialized_end=1534
+  _globals['_RESTORERESPONSE']._serialized_start=1537
+  _globals['_RESTORERESPONSE']._serialized_end=1781
+  _globals['_MOVEACTIONREQUEST']._serialized_start=1784
+  _globals['_MOVEACTIONREQUEST']._serialized_end=1955
+  _globals['_MOVEACTIONRESPONSE']._serialized_start=1958
+  _globals['_MOVEACTIONRESPONSE']._serialized_end=2205
+  _globals['_LABEL']._serialized_start=2208
+  _globals['_LABEL']._serialized_end=2341
+  _globals['_LISTLABELSREQUEST']._serialized_start=2343
+  _globals['_LISTLABELSREQUEST']._serialized_end=2379
+  _globals['_LISTLABELSRESPONSE']._serialized_start=2381
+  _globals['_LISTLABELSRESPONSE']._serialized_end=2458
+  _globals['_CREATELABELREQUEST']._serialized_start=2460
+  _globals['_CREATELABELREQUEST']._serialized_end=2512
+  _globals['_CREATELABELRESPONSE']._serialized_start=2514
+  _globals['_CREATELABELRESPONSE']._serialized_end=2549
+  _globals['_RENAMELABELREQUEST']._serialized_start=2551
+  _globals['_RENAMELABELREQUEST']._serialized_end=2656
+  _globals['_RENAMELABELRESPONSE']._serialized_start=2658
+  _globals['_RENAMELABELRESPONSE']._serialized_end=2726
+  _globals['_DELETELABELREQUEST']._serialized_start=2728
+  _globals['_DELETELABELREQUEST']._serialized_end=2800
+  _globals['_DELETELABELRESPONSE']._serialized_start=2803
+  _globals['_DELETELABELRESPONSE']._serialized_end=3051
+  _globals['_SETBLINDSHAREREQUEST']._serialized_start=3053
+  _globals['_SETBLINDSHAREREQUEST']._serialized_end=3107
+  _globals['_SETBLINDSHARERESPONSE']._serialized_start=3109
+  _globals['_SETBLINDSHARERESPONSE']._serialized_end=3132
+  _globals['_HELDCLIP']._serialized_start=3135
+  _globals['_HELDCLIP']._serialized_end=3347
+  _globals['_LISTLEASESREQUEST']._serialized_start=3349
+  _globals['_LISTLEASESREQUEST']._serialized_end=3385
+  _globals['_LISTLEASESRESPONSE']._serialized_start=3387
+  _globals['_LISTLEASESRESPONSE']._serialized_end=3446
+  _globals['_RELEASELEASESREQUEST']._serialized_start=3448
+  _globals['_RELEASELEASESREQUEST']._serialized_end=3558
+  _globals['_RELEASELEASESRESPONSE']._serialized_start=3560
+  _globals['_RELEASELEASESRESPONSE']._serialized_end=3622
+  _globals['_UNSKIPREQUEST']._serialized_start=3624
+  _globals['_UNSKIPREQUEST']._serialized_end=3670
+  _globals['_UNSKIPRESPONSE']._serialized_start=3672
+  _globals['_UNSKIPRESPONSE']._serialized_end=3688
+  _globals['_AWAITRANKINGREQUEST']._serialized_start=3690
+  _globals['_AWAITRANKINGREQUEST']._serialized_end=3779
+  _globals['_AWAITRANKINGRESPONSE']._serialized_start=3781
+  _globals['_AWAITRANKINGRESPONSE']._serialized_end=3858
+  _globals['_ANSWERSERVICE']._serialized_start=3861
+  _globals['_ANSWERSERVICE']._serialized_end=5079
 # @@protoc_insertion_point(module_scope)
