@@ -147,20 +147,24 @@ class GetTrackResponse(_message.Message):
     def __init__(self, track: _Optional[_Union[Track, _Mapping]] = ..., actions: _Optional[int] = ...) -> None: ...
 
 class ListTracksRequest(_message.Message):
-    __slots__ = ("project", "label", "video", "page_size", "page_token", "withdrawn")
+    __slots__ = ("project", "label", "video", "page_size", "page_token", "withdrawn", "start_frame", "end_frame")
     PROJECT_FIELD_NUMBER: _ClassVar[int]
     LABEL_FIELD_NUMBER: _ClassVar[int]
     VIDEO_FIELD_NUMBER: _ClassVar[int]
     PAGE_SIZE_FIELD_NUMBER: _ClassVar[int]
     PAGE_TOKEN_FIELD_NUMBER: _ClassVar[int]
     WITHDRAWN_FIELD_NUMBER: _ClassVar[int]
+    START_FRAME_FIELD_NUMBER: _ClassVar[int]
+    END_FRAME_FIELD_NUMBER: _ClassVar[int]
     project: str
     label: str
     video: str
     page_size: int
     page_token: str
     withdrawn: bool
-    def __init__(self, project: _Optional[str] = ..., label: _Optional[str] = ..., video: _Optional[str] = ..., page_size: _Optional[int] = ..., page_token: _Optional[str] = ..., withdrawn: _Optional[bool] = ...) -> None: ...
+    start_frame: int
+    end_frame: int
+    def __init__(self, project: _Optional[str] = ..., label: _Optional[str] = ..., video: _Optional[str] = ..., page_size: _Optional[int] = ..., page_token: _Optional[str] = ..., withdrawn: _Optional[bool] = ..., start_frame: _Optional[int] = ..., end_frame: _Optional[int] = ...) -> None: ...
 
 class ListTracksResponse(_message.Message):
     __slots__ = ("tracks", "next_page_token")

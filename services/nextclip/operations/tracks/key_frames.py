@@ -169,7 +169,8 @@ def list_tracks(workspace: Workspace, request: ListTracksRequest) -> TrackPage:
     room = MOST_TRACK_FRAMES  # key frames, so that a page of imported tracks fits in one message
     with workspace.database.read() as db:
         label, video_id = spelled(db, request.label), request.video and sources.find(db, request.video).id
-        for track_id in tracks.ids(db, label, video_id, after, size, request.withdrawn):
+        during = request.start_frame, request.end_frame
+        for track_id in tracks.ids(db, label, video_id, after, size, request.withdrawn, during):
             found.append(tracks.get(db, track_id).info)
             if (room := room - len(found[-1].key_frames)) <= 0:
                 size = len(found)

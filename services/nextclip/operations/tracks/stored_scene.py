@@ -33,7 +33,7 @@ def read_scenes(db: Connection, wanted: list[StoredTrack]) -> list[TrackInScene]
         info = track.info
         if info.finished or info.strategy == "ecl":
             return ()
-        ids = [other for other in tracks.ids_during(db, track.video.id, info.span) if other != info.id]
+        ids = [other for other in tracks.ids(db, "", track.video.id, during=info.span) if other != info.id]
         ids = ids[-MOST_NEIGHBOURS:]
         states.update({other: read_state(db, tracks.get(db, other)) for other in ids if other not in states})
         found = (states[other] for other in ids)

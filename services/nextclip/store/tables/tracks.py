@@ -134,22 +134,14 @@ def ids(
     after: int = 0,
     limit: int | None = None,
     withdrawn: bool = False,
+    during: tuple[int, int | None] = (0, None),
 ) -> list[int]:
-    """Oldest first. An empty `label` or `video_id` matches all."""
+    """Oldest first. An empty `label` or `video_id` matches all. Each shares a frame with `during`."""
     wanted = [
         column == value for column, value in [(tracks.c.label, label), (tracks.c.video_id, video_id)] if value
     ]
-    wanted.append(tracks.c.video_id.not_in(_REMOVED_VIDEOS))
+    wanted += [tracks.c.video_id.not_in(_REMOVED_VIDEOS), tracks.c.end_frame > during[0]]
+    if during[1] is not None:
+        wanted.append(tracks.c.start_frame < during[1])
     query = select(tracks.c.id).where(tracks.c.id > after, tracks.c.withdrawn == withdrawn, *wanted)
     return list(db.scalars(query.order_by(tracks.c.id).limit(limit)))
-
-
-def ids_during(db: Connection, video_id: str, span: tuple[int, int]) -> list[int]:
-    """Of the tracks that are not withdrawn and share a frame with the span, oldest first."""
-    query = select(tracks.c.id).where(
-        tracks.c.video_id == video_id,
-        ~tracks.c.withdrawn,
-        tracks.c.start_frame < span[1],
-        tracks.c.end_frame > span[0],
-    )
-    return list(db.scalars(query.order_by(tracks.c.id)))

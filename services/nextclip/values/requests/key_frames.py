@@ -74,3 +74,5 @@ class ListTracksRequest(Request[TrackPage], role="annotator"):
     page_size: int = 0
     page_token: str = ""
     withdrawn: bool = False
+    start_frame: int = 0
+    end_frame: int | None = None

@@ -1,37 +1,80 @@
 // One track: its key frames as the annotator gave them, and the tracker's latest path.
 
-import { get, insist, newId } from "../lib/api.js";
+import { address, call, insist, newId, pause } from "../lib/api.js";
+import { h } from "../lib/dom.js";
 import { outbox } from "../lib/outbox.js";
-import { project } from "../lib/project.js";
 
-export class TrackState extends EventTarget {
-  /** Frame → box, or null for "not visible". */
-  keys = new Map();
-  info = null;
+export const UNSURE = 0.25; // the chance of a wrong box from which it is called so
+export const TRACKING = 120_000; // milliseconds that a write may take, as it may have to follow the object
+const POLL = 1000;
+
+export const within = (span, frame) => span.start_frame <= frame && frame < span.end_frame;
+export const trackColour = ({ id }) => ({ "--colour": `hsl(${(id * 137.5 + 20) % 360} 80% 62%)` });
+export const trackName = ({ id, label }) => `#${id} ${label}`.trim();
+
+/** A small picture of the object, from its first box. */
+export function portrait(info) {
+  const { frame, box } = info.key_frames.find((key) => key.box);
+  const src = address("track/still.jpg", { video: info.video, frame, box });
+  return h("img.portrait", { src, alt: "", loading: "lazy", style: trackColour(info) });
+}
+
+/** Makes the track cover the span, ahead of the answer or the view that needs it to. */
+export function grow(track, { start_frame, end_frame }) {
+  const request = { track, start_frame, end_frame, only_grow: true, request_id: newId() };
+  const what = `Making track #${track} cover its action`;
+  return outbox.add(outbox.stamp({ method: "UpdateTrack", request, what, patience: TRACKING }));
+}
+
+/** Every page of the tracks that fit the filter. */
+export async function listTracks(filter) {
+  const found = [];
+  let page_token = "";
+  do {
+    const page = await call("ListTracks", { ...filter, page_token });
+    found.push(...page.tracks);
+    page_token = page.next_page_token;
+  } while (page_token);
+  return found;
+}
+
+export class TrackState {
   path = null;
-  nextFrame = null;
+  /** The path is not yet that of the key frames. */
   working = false;
   error = null;
-  #before = [];
   #asked = 0;
 
-  constructor(signal) {
-    super();
-    this.signal = signal;
+  constructor(info, onChange) {
+    this.onChange = onChange;
+    this.info = info;
+    /** Frame → {frame, box, gone}. */
+    this.keys = new Map();
+    this.adopt(info);
   }
 
-  get canUndo() {
-    return this.#before.length > 0;
+  get id() {
+    return this.info.id;
+  }
+
+  get enough() {
+    return !this.working && Boolean(this.path?.good_enough);
+  }
+
+  /** The frame that the tracker asks for, if any. */
+  get wanted() {
+    return this.working ? null : (this.path?.next_frame ?? null);
   }
 
   adopt(info) {
     this.info = info;
-    this.keys = new Map(info.key_frames.map(({ frame, box }) => [frame, box]));
+    this.keys = new Map(info.key_frames.map((key) => [key.frame, key]));
   }
 
   /** A key frame's box, or else the tracker's; null where the object is not visible. */
   boxAt(frame) {
-    if (this.keys.has(frame) || !this.path) return this.keys.get(frame) ?? null;
+    if (!within(this.info, frame)) return null;
+    if (this.keys.has(frame) || !this.path) return this.keys.get(frame)?.box ?? null;
     const index = 4 * (frame - this.path.start_frame);
     return this.path.boxes[index + 2] ? this.path.boxes.slice(index, index + 4) : null;
   }
@@ -40,54 +83,54 @@ export class TrackState extends EventTarget {
     return this.keys.has(frame) ? 0 : (this.path?.doubt[frame - this.path.start_frame] ?? 0);
   }
 
-  /** Whether the track would still have a visible key frame without this one. */
-  canLose(frame) {
-    return [...this.keys].some(([other, box]) => box && other !== frame);
+  /** What the stage shows of it, as one of the scene's other objects. */
+  outline(frame) {
+    const box = this.boxAt(frame);
+    return box && { box, text: `#${this.id}`, style: trackColour(this.info), kind: "faint" };
   }
 
-  /** A box of `undefined` removes the key frame. Resolves as `follow` does. */
-  set(frame, box) {
-    this.#before.push([frame, this.keys.get(frame)]);
-    return this.#send(frame, box);
+  /** Fetches the boxes of some frames only. It gives way to `follow`. */
+  async glimpse({ start_frame, end_frame }) {
+    const mine = this.#asked;
+    const request = { track: this.id, quick: true, start_frame, end_frame };
+    const path = await call("GetTrackPath", request).catch(() => null);
+    if (!path || mine !== this.#asked || this.working) return;
+    this.path = path;
+    this.onChange();
   }
 
-  /** Returns the frame that changes back. */
-  undo() {
-    const [frame, box] = this.#before.pop();
-    this.#send(frame, box);
-    return frame;
-  }
-
-  /** Resolves to true once the path has caught up with the key frames, unless they change again first. */
-  async follow() {
+  /** Resolves to true once the path has caught up with what was written, unless more is written first. */
+  async follow(signal) {
     const mine = ++this.#asked;
-    this.#tell({ working: true });
+    this.working = true;
+    this.onChange();
     await outbox.settled();
-    try {
-      const ask = (path) => insist(() => get(path, { track: this.info.id }), this.signal);
-      const [info, { path, next_frame }] = await Promise.all([ask("track"), ask("track/path")]);
-      if (mine !== this.#asked) return false;
-      this.adopt(info);
-      this.#tell({ path, nextFrame: next_frame, working: false, error: null });
-      return true;
-    } catch (error) {
-      this.#tell({ working: false, error });
-      return false;
-    }
+    let current = await this.#fetch(mine, signal);
+    while (current && this.path.pending && this.wanted === null) current = await this.#poll(mine, signal);
+    if (current) this.#catchUp(mine, signal);
+    return current;
   }
 
-  #send(frame, box) {
-    if (box === undefined) this.keys.delete(frame);
-    else this.keys.set(frame, box);
-    const change = box === undefined ? { removed_frames: [frame] } : { key_frames: [{ frame, box }] };
-    const body = { track: this.info.id, ...change, annotator: project.annotator(), request_id: newId() };
-    outbox.send("track/update", body, `The box on frame ${frame} of ${this.info.video}`, {
-      patience: 120_000,
-    });
-    return this.follow();
+  /** Far frames are followed in the background. */
+  async #catchUp(mine, signal) {
+    while (this.path.pending && (await this.#poll(mine, signal)));
   }
 
-  #tell(changes) {
-    Object.assign(this, changes).dispatchEvent(new Event("change"));
+  async #poll(mine, signal) {
+    await pause(POLL);
+    return mine === this.#asked && !signal.aborted && this.#fetch(mine, signal);
+  }
+
+  async #fetch(mine, signal) {
+    const ask = (method, more) => insist(() => call(method, { track: this.id, ...more }), signal);
+    const answers = await Promise.allSettled([ask("GetTrack"), ask("GetTrackPath", { quick: true })]);
+    if (mine !== this.#asked) return false;
+    const [stored, path] = answers;
+    if (stored.status === "fulfilled") this.adopt(stored.value.track);
+    if (path.status === "fulfilled") this.path = path.value;
+    this.error = answers.find((answer) => answer.status === "rejected")?.reason ?? null;
+    this.working = false;
+    this.onChange();
+    return !this.error;
   }
 }
