@@ -140,6 +140,8 @@ def _rows_of(top: str) -> list[Row]:
     for skipped, line in enumerate(itertools.islice(io.StringIO(top, None), _TITLE_LINES)):
         sample = line[:200].replace('"', "").replace("'", "")
         for separators in ("\t;|", ",", " "):  # commas and spaces are inside cells too
+            if set(separators).isdisjoint(sample):
+                continue
             with contextlib.suppress(csv.Error):
                 separator = csv.Sniffer().sniff(sample, separators).delimiter
                 cells = next(csv.reader([line.strip(" \n")], delimiter=separator, skipinitialspace=True), [])

@@ -3,6 +3,8 @@
 A cell is 1, 0, or -1 where nobody looked. SimBA's files have a column for each feature before these.
 """
 
+import itertools
+import re
 from collections.abc import Sequence
 
 import numpy as np
@@ -22,22 +24,25 @@ from nextclip.values.exchange import ImportOptions
 
 _MARKS = {"1": 1, "1.0": 1, "true": 1, "0": 0, "0.0": 0, "false": 0, "-1": UNWATCHED, "-1.0": UNWATCHED}
 _INDEXES = ("", "unnamed0", "index")
-_NO_BEHAVIOURS = ("background", "conflict")
-_LAST_FEATURES = "lowprobdetections"  # SimBA's count of unsure body parts, which is often 0 or 1
+_OWN = ("background", "conflict")
+# SimBA's last features count unsure body parts, and are often 0 or 1.
+_NO_BEHAVIOUR = re.compile(r"background|conflict|time(stamp)?s?|seconds|(probability|lowprobdetections).*")
 
 
 def _header(document: Document, options: ImportOptions) -> Row | None:
-    """A row of words, above one as long that ends in a mark."""
+    """A row of words that are not those of spans or boxes, above a row with marks."""
     rows = {row[:2]: row[2] for row in first_rows(document.text)} if document.syntax == "text" else {}
     for (line, separator), cells in rows.items():
-        below = rows.get((line + 1, separator), [])
-        if len(below) == len(cells) and below[-1].casefold() in _MARKS and cells[-1].casefold() not in _MARKS:
-            roles = Columns.of(cells, ImportOptions()).at.keys()
-            worded = all(any(letter.isalpha() for letter in cell) for cell in cells[1:])
-            counted = "frame" in roles or key(cells[0]) in _INDEXES or below[0].casefold() in _MARKS
-            named = Columns.of(cells, options).at.keys() <= {"video", "frame", "label"}
-            if worded and counted and named and roles <= {"video", "frame"}:
-                return line, separator, cells
+        below = next((rows[at, separator] for at in range(line + 1, line + 4) if (at, separator) in rows), [])
+        words = [key(cell) for cell in cells]
+        if len(below) != len(cells) or "id" in words or any(word.isdigit() for word in words):
+            continue
+        marked = [word for word, cell in zip(words, below, strict=True) if cell.casefold() in _MARKS]
+        roles = Columns.of(cells, ImportOptions()).at.keys()
+        counted = "frame" in roles or not set(words).isdisjoint(_INDEXES) or len(marked) == len(words)
+        named = Columns.of(cells, options).at.keys() <= {"video", "frame", "label"}
+        if counted and named and roles <= {"video", "frame"} and set(marked) - {*_INDEXES, "frame"}:
+            return line, separator, cells
     return None
 
 
@@ -56,16 +61,24 @@ def read(document: Document, findings: Findings) -> None:
         return
     found = Columns.of(grid.headings, findings.options)
     at = {role: column for role, column in found.at.items() if role != "label"}
-    columns = Columns({"frame": 0} | at if keys[0] in _INDEXES else at, {}, found.ignored, [])
+    index = [
+        {"frame": column}
+        for column, word in enumerate(keys)
+        if word in _INDEXES and grid.filled(column).any()
+    ]
+    columns = Columns(index[0] | at if index else at, {}, found.ignored, [])
     check_columns(grid.headings, columns, findings.options)
     behaviours = _behaviours(grid, columns, findings.options)
-    own = [column for column, word in enumerate(keys) if word in _NO_BEHAVIOURS]
+    own = [column for column, word in enumerate(keys) if word in _OWN]
     named = Columns(columns.at | {"label": behaviours[0]}, {}, columns.ignored, [])
     report_unused(grid, named, [*columns.at.values(), *behaviours, *own], findings)
     grid, videos = labelled_rows(grid, columns, document, findings)
     for video in np.unique(videos).tolist():
         part = grid.where(videos == video)
         frames = frames_in(part, columns.at.get("frame"), video, findings)
+        repeated = np.ones(len(frames), np.bool_)
+        repeated[np.unique(frames, return_index=True)[1]] = False
+        part.refuse(repeated & (frames >= 0), lambda _: "this frame has a row already.")
         for column in behaviours:
             marks = np.full(findings.videos[video].row.frames + 1, UNWATCHED, np.int8)
             marks[frames] = _marks(part, column)
@@ -77,20 +90,33 @@ def _behaviours(grid: Grid, columns: Columns, options: ImportOptions) -> list[in
     keys = [key(heading) for heading in grid.headings]
     if named := {key(heading) for role, heading in mapped(options) if role == "label"}:
         return [column for column, word in enumerate(keys) if word in named]
-    found: list[int] = []
-    for column in reversed(range(len(keys))):
-        passed = column in columns.ignored or column in columns.at.values() or keys[column] in _NO_BEHAVIOURS
-        if passed or keys[column].startswith("probability"):
-            continue
-        names, codes = grid.names(column)
-        marked = np.array([name.casefold() in _MARKS.keys() | NOTHING for name in names], np.bool_)[codes]
-        # A few other values among the marks are slips, to be refused, and not a feature's.
-        if keys[column].startswith(_LAST_FEATURES) or (found and marked.mean() < 0.99 and len(names) > 4):
-            break
-        found.append(column)
-    if not found:
-        raise InvalidArgument('no column is a behaviour. Name one, as in --column label="HEADING".')
-    return found[::-1]
+    passed = {*columns.ignored, *columns.at.values()}
+    others = [at for at, word in enumerate(keys) if at not in passed and not _NO_BEHAVIOUR.fullmatch(word)]
+    others = [at for at in others if grid.filled(at).any() and not _holds_words(grid, at)]
+    features = max((at for at, word in enumerate(keys) if word.startswith("lowprobdetections")), default=-1)
+    found = list(itertools.takewhile(lambda at: at > features and _holds_marks(grid, at), reversed(others)))[
+        ::-1
+    ]
+    after_features = any(heading.endswith("_x") for heading in grid.headings)
+    if not found or (found != others and not after_features):
+        guess = grid.headings[found[0]] if found else "HEADING"
+        raise InvalidArgument(
+            f'it is not clear which columns are behaviours. Name each: --column label="{guess}".'
+        )
+    return found
+
+
+def _holds_words(grid: Grid, column: int) -> bool:
+    return all(
+        re.search(r"[^\W\d]", name) and name.casefold() not in _MARKS
+        for name in grid.names(column)[0]
+        if name
+    )
+
+
+def _holds_marks(grid: Grid, column: int) -> bool:
+    """One other value among them is a slip, to be refused, and does not make it a feature."""
+    return sum(name.casefold() not in _MARKS.keys() | NOTHING for name in grid.names(column)[0]) <= 1
 
 
 def _marks(grid: Grid, column: int) -> NDArray[np.int8]:

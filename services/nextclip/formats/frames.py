@@ -17,6 +17,7 @@ from nextclip.formats.table_reading import labelled_rows
 from nextclip.formats.table_writing import csv_bytes
 from nextclip.values.errors import InvalidArgument
 from nextclip.values.exchange import MOST_IMPORTED_ROWS, ImportOptions
+from nextclip.values.labels import label_key
 from nextclip.values.limits import check_count
 
 _NO_LABEL = {*NOTHING, "background"}
@@ -35,9 +36,10 @@ def read(document: Document, findings: Findings) -> None:
     unwatched = next((at for at, heading in enumerate(header[2]) if key(heading) == "unwatched"), None)
     report_unused(grid, columns, {*columns.at.values(), unwatched or 0}, findings)
     grid, videos = labelled_rows(grid, columns, document, findings)
-    names = grid.names(columns.at.get("label"))[0]
-    labels = [name for name in names if name.casefold() not in _NO_LABEL or findings.knows(name)]
-    labels = labels if "label" in columns.at else [""]
+    names, codes = grid.names(columns.at.get("label"))
+    usual = {label_key(names[code]): names[code] for code in np.argsort(np.bincount(codes), kind="stable")}
+    labels = {word: name for word, name in usual.items() if word not in _NO_LABEL or findings.knows(name)}
+    labels = labels if "label" in columns.at else {"": ""}
     check_count(len(labels) * len(findings.videos), MOST_IMPORTED_ROWS // 100, "pairs of a video and a label")
     order = np.argsort(videos, kind="stable")
     for rows in np.split(order, np.flatnonzero(np.diff(videos[order])) + 1) if len(order) else []:
@@ -46,20 +48,27 @@ def read(document: Document, findings: Findings) -> None:
 
 
 def _read_video(
-    grid: Grid, columns: Columns, unwatched: int | None, labels: list[str], video: int, findings: Findings
+    grid: Grid,
+    columns: Columns,
+    unwatched: int | None,
+    labels: dict[str, str],
+    video: int,
+    findings: Findings,
 ) -> None:
     frames = frames_in(grid, columns.at["frame"], video, findings)
     names, codes = grid.names(columns.at.get("label"))
+    words = [label_key(name) for name in names]
     listed = np.unique(frames[frames >= 0])
     # A list of only the frames that show something is about the whole video, as a table of spans is.
-    every_frame = bool(set(names) - set(labels)) or unwatched is not None or listed[-1:] == len(listed) - 1
+    every_frame = bool(words - labels.keys()) or unwatched is not None or listed[-1:] == len(listed) - 1
     findings.mentioned.update([] if every_frame else [(video, np.nan, np.nan)])
     skipped = _unwatched(grid, unwatched, frames)
-    for label in labels if every_frame else names:
+    for word in labels if every_frame else dict.fromkeys(words):
+        label = labels[word]
         marks = np.full(findings.videos[video].row.frames + 1, UNWATCHED if every_frame else 0, np.int8)
         marks[listed] = 0
         marks[skipped.get(label, [])] = UNWATCHED
-        marks[frames[codes == names.index(label)] if label in names else []] = 1
+        marks[frames[np.array([each == word for each in words])[codes]]] = 1
         add_marks(findings, video, label, marks[:-1], grid.place(0))
 
 

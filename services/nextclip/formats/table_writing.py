@@ -8,7 +8,6 @@ from datetime import timedelta
 from nextclip.formats.cells import FORMULA
 from nextclip.formats.numbers import plain
 from nextclip.formats.sheets import Entry, Sheet
-from nextclip.values.detections import Detection
 from nextclip.values.labels import Box
 
 COLUMNS: dict[str, type] = {
@@ -90,12 +89,6 @@ def _event(sheet: Sheet, entry: Entry) -> _Row:
     clock = began and (began + timedelta(seconds=start)).isoformat(timespec="milliseconds")
     marks = {"source": entry.source, "cut": entry.cut, "conflict": entry.conflict}
     return {"start_seconds": start, "end_seconds": end, "clock_time": clock, **marks}
-
-
-def write_detections(found: Iterable[tuple[str, Detection]]) -> bytes:
-    """For videos that are in no project, by name."""
-    rows = ([name, d.label, d.start_frame, d.end_frame, *(d.box or [None] * 4), d.score] for name, d in found)
-    return csv_bytes([*_ALWAYS[:8], "score"], rows)
 
 
 def csv_bytes(headings: Sequence[str], rows: Iterable[Iterable[object]], separator: str = ",") -> bytes:

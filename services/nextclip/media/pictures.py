@@ -1,8 +1,7 @@
 """Decodes chosen frames of a video, so that each has the same picture wherever decoding began."""
 
-import contextlib
-import io
 import itertools
+import math
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
@@ -11,25 +10,27 @@ import numpy as np
 from av.video.stream import VideoStream
 
 from al_core.arrays import Ints
-from nextclip.media import picture_folders
-from nextclip.media.containers import MOST_PIXELS, decoded, open_video
+from nextclip.media.containers import decoded, open_video
+from nextclip.media.folder_frames import folder_frames
 from nextclip.media.frame_table import FrameTable, Packets
 from nextclip.media.packet_cursor import PacketCursor
-from nextclip.media.scaling import Orientation
 from nextclip.values.errors import UnreadableVideo
 
 Stored = tuple[int, av.VideoFrame, bool]
 """A frame's number and picture, and whether that is a neighbour's because its own is damaged."""
 
+_Numbered = tuple[int, av.VideoFrame | None]
+
+_CAREFUL_FRAMES = 300
 _MOST_REORDERING = 16  # frames that a codec may hold back
 _CAN_SKIP = {"h264", "mpeg2video"}  # codecs whose packets say that no other frame refers to them
-_STILL_FORMATS = "bmp_pipe,jpeg_pipe,pgm_pipe,png_pipe,ppm_pipe,tiff_pipe,webp_pipe,mjpeg"
+_WITHHOLDING = {"h264", "hevc"}
 
 
 def stored_pictures(path: Path, table: FrameTable, wanted: Ints, threads: int) -> Iterator[Stored]:
     """`wanted` rises. A damaged frame shows the last good one before it, or else the first good one."""
     if table.packets is None:
-        yield from _from_folder(path, wanted)
+        yield from folder_frames(path, wanted)
         return
     done = 0
     while done < len(wanted):
@@ -39,7 +40,11 @@ def stored_pictures(path: Path, table: FrameTable, wanted: Ints, threads: int) -
         if done < len(wanted):
             # Near damage, threads and skipped frames would change what comes out.
             following = table.key_frames[table.key_frames > wanted[done]]
-            end = np.searchsorted(wanted, max(following[0], wanted[done] + 100)) if len(following) else None
+            end = (
+                np.searchsorted(wanted, max(following[0], wanted[done] + _CAREFUL_FRAMES))
+                if len(following)
+                else None
+            )
             for picture in _carefully(path, table, table.packets, wanted[done:end]):
                 done += 1
                 yield picture
@@ -63,11 +68,21 @@ def _quickly(path: Path, table: FrameTable, packets: Packets, wanted: Ints, thre
             run = wanted[first:end].tolist()
             needed = set(table.order[run].tolist()) if stream.cctx.name in _CAN_SKIP else None
             came = _run(cursor, stream, table, int(entries[first]), int(reached[end - 1]), needed)
+            if entries[first]:
+                key = int(table.numbers[entries[first]])
+                if (opening := _opening(came, key))[0] != key:
+                    return
+                came = itertools.chain([opening], came)
             for frame in run:
-                number, picture = next((each for each in came if not 0 <= each[0] < frame), (-1, None))
+                number, picture = _opening(came, frame)
                 if number != frame or picture is None:
                     return
                 yield frame, picture, False
+
+
+def _opening(came: Iterator[_Numbered], frame: int) -> _Numbered:
+    """The first thing that comes, other than an earlier frame."""
+    return next((each for each in came if not 0 <= each[0] < frame), (-1, None))
 
 
 def _run(
@@ -77,7 +92,7 @@ def _run(
     first: int,
     last: int,
     needed: set[int] | None,
-) -> Iterator[tuple[int, av.VideoFrame | None]]:
+) -> Iterator[_Numbered]:
     """The numbered frames of these packets. Damage, and a start that is no key frame, give (-1, None)."""
     stream.cctx.flush_buffers()
     for place, packet in itertools.chain(cursor.between(first, last), [(last, None)]):
@@ -88,7 +103,8 @@ def _run(
             yield -1, None
         for picture in came or ():
             own = place if picture.pts is None else picture.pts
-            if own == first > 0 and not _starts_cleanly(picture, stream):
+            concealed = picture.is_corrupt or picture.decode_error_flags
+            if concealed or (own == first > 0 and not _starts_cleanly(picture, stream)):
                 yield -1, None
             if own >= first and table.numbers[own] >= 0:
                 yield int(table.numbers[own]), picture
@@ -110,12 +126,15 @@ def _carefully(path: Path, table: FrameTable, packets: Packets, wanted: Ints) ->
             cursor = PacketCursor(path, container, stream, packets)
             end = last if first else len(packets.sizes) - 1  # the first good frame may lie further on
             came = _run(cursor, stream, table, first, end, None)
-            opening = next((each for each in came if not 0 <= each[0] < table.numbers[first]), (-1, None))
-            if first == 0 or opening[0] == table.numbers[first]:
+            key = int(table.numbers[first])
+            opening = _opening(came, key)
+            # A stream that refreshes its picture bit by bit starts late, and is not exact for a while after.
+            late = 3 * (opening[0] - key) if stream.cctx.name in _WITHHOLDING else math.inf
+            if first == 0 or opening[0] == key or (opening[0] > key and key + late <= wanted[0]):
                 good = ((number, each) for number, each in itertools.chain([opening], came) if each)
                 yield from _filled(good, wanted.tolist())
                 return
-        start, back = int(table.numbers[first]) - back, back * 2
+        start, back = key - back, back * 2
 
 
 def _filled(good: Iterable[tuple[int, av.VideoFrame]], wanted: list[int]) -> Iterator[Stored]:
@@ -133,30 +152,3 @@ def _filled(good: Iterable[tuple[int, av.VideoFrame]], wanted: list[int]) -> Ite
     if before is None:
         raise UnreadableVideo("none of its frames can be decoded")
     yield from ((frame, before, True) for frame in wanted[at:])
-
-
-def _from_folder(path: Path, wanted: Ints) -> Iterator[Stored]:
-    with picture_folders.opened(path) as folder:
-        count = len(folder.names)
-        if len(wanted) and wanted[-1] >= count:
-            raise UnreadableVideo(f"it ends before frame {wanted[-1]}")
-        for frame in map(int, wanted):
-            nearest = itertools.chain(range(frame, -1, -1), range(frame + 1, count))
-            number, picture, _ = _first_good(folder, nearest)
-            yield frame, picture, number != frame
-
-
-def first_picture(folder: picture_folders.Pictures) -> Orientation:
-    return _first_good(folder, range(len(folder.names)))[2]
-
-
-def _first_good(
-    folder: picture_folders.Pictures, numbers: Iterable[int]
-) -> tuple[int, av.VideoFrame, Orientation]:
-    for number in numbers:
-        content = io.BytesIO(folder.read(folder.names[number]))
-        options = {"format_whitelist": _STILL_FORMATS, "max_pixels": str(MOST_PIXELS)}
-        with contextlib.suppress(av.FFmpegError), av.open(content, "r", options=options) as container:
-            for picture in container.decode(video=0):
-                return number, picture, Orientation.of(picture, container.streams.video[0])
-    raise UnreadableVideo("none of its pictures can be decoded")

@@ -14,8 +14,9 @@ from av.video.stream import VideoStream
 from al_core.arrays import Floats, Ints
 from nextclip.media import containers, frame_order, frame_times, picture_folders
 from nextclip.media.colours import brightest
+from nextclip.media.folder_frames import first_picture
 from nextclip.media.frame_table import NO_STAMP, FrameTable, Packets
-from nextclip.media.pictures import first_picture, stored_pictures
+from nextclip.media.pictures import stored_pictures
 from nextclip.media.scaling import Orientation
 from nextclip.values.errors import InvalidArgument, UnreadableVideo
 from nextclip.values.recording_times import time_in_tags
@@ -182,7 +183,7 @@ def _read(container: InputContainer, stream: VideoStream, file_size: int) -> _St
         Packets(positions, sizes, all_pts, all_dts, np.asarray(keys), np.asarray(palettes)),
         np.asarray(hidden),
         unit,
-        max(last_lasts * unit, 0),
+        max(last_lasts * unit, 0) * (container.format.name not in _WITHOUT_PTS),
         raw=containers.is_raw(container),
         joinable=containers.can_be_joined(container),
         has_pts=container.format.name not in _WITHOUT_PTS,

@@ -150,7 +150,8 @@ def test_pympi_reads_our_elan_files(labelled, tmp_path):
 IN_BORIS = """
 import sys
 from unittest.mock import MagicMock
-sys.modules["boris.mpv2"] = MagicMock()  # its video player, which needs a system library
+for player in ("boris.mpv2", "boris.player_dock_widget"):  # they need a system library
+    sys.modules[player] = MagicMock()
 from boris import config, export_observation, project_functions
 _, _, project, _ = project_functions.open_project_json(sys.argv[1])
 print(project_functions.check_project_integrity(project, config.S, sys.argv[1], False), end="")

@@ -1,5 +1,6 @@
 """What holds for an export in any format."""
 
+import csv
 import io
 import json
 import zipfile
@@ -10,7 +11,7 @@ import pytest
 import nextclip
 from nextclip import Action
 from nextclip.formats.label_studio_results import Config
-from nextclip.values.formats import FORMATS
+from nextclip.values.formats import EXPORT_FORMATS, FORMATS
 from nextclip.values.requests.exports import ExportRequest
 from tests.support.exchange import add_imaginary, spans_of
 from tests.support.recordings import record
@@ -42,6 +43,26 @@ def test_actions_in_conflict_are_written_and_marked(unfilmed, format):
     file = unfilmed.export(format=format)
     assert file.actions == 1 and b"conflict" in file.content
     assert file.notes[0].startswith("1 action in conflict")
+
+
+def test_every_format_writes_the_events_and_none_comes_back_as_a_label_unasked(local, other, clips, tmp_path):
+    for name in ("clip-00.mp4", "clip-01.mp4"):
+        local.annotate_video(name, "bounce", clips[1][name], watched=(0, 110))
+    events = list(local.events("bounce", threshold=0.1))
+    assert {event.source for event in events} == {"person", "detector"}
+    for format in EXPORT_FORMATS:
+        file = local.export(tmp_path / "events.zip", format, include="events", min_score=0.1)
+        assert (file.events, file.partly_watched) == (len(events), 0), format
+        if FORMATS[format].imported:
+            assert other.import_labels(tmp_path / "events.zip").stored == 0, format
+            report = other.import_labels(
+                tmp_path / "events.zip", detections=True, boxes="actions", dry_run=True
+            )
+            assert report.videos >= len({event.video for event in events}) and report.actions, format
+    rows = list(csv.DictReader(io.StringIO(local.export(include="events", min_score=0.1).content.decode())))
+    assert sorted((row["video"], float(row["start_seconds"]), row["source"]) for row in rows) == sorted(
+        (event.video, round(event.start_seconds, 6), event.source) for event in events
+    )
 
 
 @pytest.mark.parametrize("format", ["cvat", "elan", "mot", "vatic", "frame-columns"])

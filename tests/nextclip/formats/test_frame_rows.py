@@ -14,7 +14,7 @@ def test_listed_frames_join_into_actions(unfilmed, load):
 
 
 def test_a_list_with_empty_frames_says_nothing_of_the_frames_that_it_lacks(unfilmed, load):
-    load("b.csv", "frame,behaviour", "5,background", "6,groom", "6,rear", "7,rear", "8,")
+    load("b.csv", "frame,behaviour", "5,background", "6,groom", "6,rear", "6,rear", "7,rear.", "8,")
     assert labels_of(unfilmed) == [
         ("b.mp4", "groom", 5, 9, [(6, 7, None)]),
         ("b.mp4", "rear", 5, 9, [(6, 8, None)]),
@@ -46,6 +46,12 @@ def test_simbas_features_are_reported_and_its_results_are_not_labels(unfilmed, l
     assert "'Nose_x', 'Nose_p'" in report.notes[0]
     assert load("b.csv", header.replace("Nose_p", "Probability_Attack"), *rows).actions == 0
     assert load("b.csv", header, *rows, columns={"label": "Sniffing"}).labels == ("Sniffing",)
+
+
+def test_a_flag_beside_other_numbers_is_no_behaviour_unless_it_is_named(load):
+    with pytest.raises(nextclip.InvalidArgument, match='--column label="occluded"'):
+        load("a.csv", "frame,left,top,occluded", "0,10,20,1", "1,11,21,0")
+    assert load("a.csv", "frame,id,left,top,wide,high,conf", "1,1,10,20,5,5,1").format == "mot"
 
 
 @pytest.mark.parametrize(("format", "name"), [("frames", "a.csv"), ("frame-columns", "a.zip")])

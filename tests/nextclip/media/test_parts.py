@@ -57,6 +57,15 @@ def test_a_part_has_its_own_frames_and_costs_only_them(tmp_path, name, packets_d
     assert len(packets_decoded) <= 30
 
 
+def test_a_stream_that_refreshes_its_picture_bit_by_bit_has_whole_pictures(tmp_path):
+    options = {"x264-params": "intra-refresh=1:keyint=20:bframes=0"}
+    path = record(tmp_path / "a.mp4", numbers=range(150), **options)
+    table = survey(path)
+    whole = [frame.stored.to_ndarray() for frame in decode(path, table, range(150))]
+    for frame in (85, 95, 139):
+        assert (next(decode(path, table, [frame])).stored.to_ndarray() == whole[frame]).all()
+
+
 def test_frames_that_nobody_reads_are_not_decoded(tmp_path, packets_decoded):
     path = record(tmp_path / "a.avi", "mjpeg", pixels="yuvj420p")
     assert numbers_shown(path, survey(path), [3, 30, 31]) == packets_decoded == [3, 30, 31]

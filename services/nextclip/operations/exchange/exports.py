@@ -8,14 +8,12 @@ from nextclip.formats.registry import function
 from nextclip.formats.sheets import Sheet
 from nextclip.operations.exchange import splits
 from nextclip.operations.exchange.imports import check_choice, worded
-from nextclip.operations.exchange.sheets import Gathering, next_clips, sheet_of
+from nextclip.operations.exchange.sheets import Gathering, next_clips
 from nextclip.runtime.workspace import Workspace
 from nextclip.values.errors import InvalidArgument, NotReady
 from nextclip.values.exchange import LARGEST_PART, Exported
 from nextclip.values.formats import EXPORT_FORMATS, FORMATS, Format
 from nextclip.values.requests.exports import DownloadRequest, ExportRequest, Formats, ListFormatsRequest, Part
-
-__all__ = ["sendable", "sheet_of"]
 
 _MEDIA_TYPES = mimetypes.MimeTypes().types_map[True] | {
     ".boris": "application/json",
@@ -56,14 +54,14 @@ def export(workspace: Workspace, request: ExportRequest) -> Exported:
     else:
         gathered = Gathering(workspace, request, format)
         sheets, notes, partly_watched = gathered.sheets, gathered.notes, gathered.partly_watched
+        if format.name == "clips":
+            splits.assign(sheets, shares, request.group == "folder", gathered.held_out)
     # A caller that named no file is told of what is partly watched, and may ask again.
     if format.one_video and not sheets and not (partly_watched and request.archive is None):
         hint = ["Give --partial to write them."] * bool(partly_watched)
         raise NotReady(
             " ".join([f"There is nothing to export that {format.name} holds.", *worded(notes), *hint])
         )
-    if format.name == "clips":
-        splits.assign(sheets, shares, request.group == "folder", ())
     content, ending = _content(sheets, format, request.archive)
     _add_notes(sheets, format, notes)
     content, kept = sendable(workspace, content)

@@ -6,13 +6,13 @@ from collections.abc import Iterable
 
 from sqlalchemy import Connection
 
-from nextclip.formats.sheets import Sheet, SheetTrack
+from nextclip.formats.sheets import Entry, Sheet, SheetTrack
 from nextclip.operations.dispatch import perform
 from nextclip.operations.exchange.imports import footage_of, library_of
 from nextclip.operations.labels.label_names import known_label
 from nextclip.operations.tracks.paths import boxes_of
 from nextclip.runtime.workspace import Workspace
-from nextclip.store.tables import annotations, imports, links, sources, tasks, tracks, versions
+from nextclip.store.tables import annotations, held_out, imports, links, sources, tasks, tracks, versions
 from nextclip.values.errors import InvalidArgument, NotReady
 from nextclip.values.exchange import USEFUL_SCORE
 from nextclip.values.formats import FORMATS, Format
@@ -35,6 +35,7 @@ class Gathering:
             only = request.video and sources.find(db, request.video).id
             every = library_of(workspace, db).videos.items()
             self._videos = {key: video for key, video in every if only in ("", key) and not video.row.removed}
+            self.held_out = held_out.video_ids(db)
             self._paths = {video_id: path for video_id, _, path in reversed(imports.files(db))}
             label = request.label.strip() and known_label(db, request.label, of_tracks_too=True)
             labels = [name for name in versions.label_names(db) if label in ("", name)]
@@ -46,6 +47,8 @@ class Gathering:
             try:
                 if "detections" in wanted:
                     self._add_detections(name)
+                if "events" in wanted:
+                    self._add_events(name)
             except NotReady as error:
                 self.notes[str(error)] = 1
 
@@ -100,6 +103,16 @@ class Gathering:
         for video_id in (key for key, video in self._videos.items() if video.row.indexed):
             if found := perform(self._workspace, DetectRequest(video_id, label, least)).detections:
                 self._sheet(video_id).detections += found
+
+    def _add_events(self, label: str) -> None:
+        from nextclip.operations.results.events import list_events  # slow to import
+
+        asked = self._request
+        wanted = asked.min_score, asked.recall, asked.precision
+        for event in list_events(self._workspace, label, asked.video, *wanted):
+            if event.video_id in self._videos:
+                entry = Entry._make(getattr(event, name) for name in Entry._fields)
+                self._sheet(event.video_id).events.append(entry._replace(score=round(event.score, 4)))
 
 
 def next_clips(workspace: Workspace, request: ExportRequest, format: Format) -> list[Sheet]:
