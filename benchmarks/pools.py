@@ -18,12 +18,16 @@ from al_core.features.point_finder import PointFinder
 from al_core.features.step_values import Steps
 from al_core.features.working_scale import WorkingClock
 from nextclip.formats.labelled_sets import read_truth
+from nextclip.indexing.additions import add_paths
+from nextclip.indexing.waiting import await_words
 from nextclip.media.decoding import frames
 from nextclip.media.scaling import Scaler
 from nextclip.runtime.workspace import Workspace
-from nextclip.store.files.feature_files import FeatureFiles
-from nextclip.store.tables import sources, stream_records, versions, videos
+from nextclip.store.tables import parts, sources, stream_records, versions, videos
+from nextclip.values.indexing import AddOptions
+from nextclip.values.parts import cut_into_parts
 from nextclip.values.settings import load_settings
+from nextclip.values.streams import full_stream
 from nextclip.values.timeline import Timeline
 
 ROOT = Path(__file__).resolve().parents[1]
@@ -59,10 +63,10 @@ class Source:
 
     def __init__(self, folder: Path = UCF, label: str = LABEL) -> None:
         self.folder, self._label = folder, label
-        with nextclip.open(CACHE / folder.name) as project:
-            project.add(folder / "videos")
         truth = true_actions(folder, label)
         workspace = Workspace(load_settings(project=CACHE / folder.name))
+        add_paths(workspace, [folder / "videos"], lambda _: None, AddOptions(refine=True))
+        await_words(workspace)
         with contextlib.closing(workspace), workspace.database.read() as db:
             catalogue = workspace.catalogues.current(db)
             self.choice = catalogue.choice
@@ -139,21 +143,26 @@ class Source:
             if videos.ids(db):
                 return folder
             streams = workspace.folder.streams
-            streams.start_vocabulary(1, self.vocabulary)
-            for number in range(clips):
-                video_id, features = hashlib.sha256(b"%d" % number).hexdigest(), self.perturbed(number)
-                timeline = self.videos[number % len(self.videos)].timeline
+            streams.write_vocabulary(1, self.vocabulary)
+            numbers = {hashlib.sha256(b"%d" % number).hexdigest(): number for number in range(clips)}
+            timelines = {
+                id_: self.videos[number % len(self.videos)].timeline for id_, number in numbers.items()
+            }
+            for video_id, timeline in timelines.items():
                 streams.write_timeline(video_id, timeline)
-                words = {"points": features.points, "words": features.words}
-                FeatureFiles(workspace.folder.storage).write("words-1", video_id, words)
-                with streams.writing_steps(self.choice.steps, video_id) as append:
-                    append(features.steps)
-                videos.add(db, video_id, timeline, [(0, timeline.frames)], len(features.points))
-                stream_records.record(db, video_id, steps=self.choice.steps)
-                sources.link(db, video_id, sources.NewSource(f"/{number}", str(number)))
+                videos.add(db, video_id, timeline, [], 0)
+                sources.link(db, video_id, sources.NewSource(f"/{numbers[video_id]}", str(numbers[video_id])))
+            parts.plan(db, ((id_, cut_into_parts(timeline)) for id_, timeline in timelines.items()))
+            for part in parts.every(db):
+                features, steps = self.perturbed(numbers[part.video_id]), full_stream(self.choice.steps)
+                streams.files.write(
+                    "words-1", part.file, {"points": features.points, "words": features.words}
+                )
+                streams.write_steps(steps, part, features.steps)
+                parts.change(db, part, steps=steps, points="points-1", words="words-1")
+                parts.add_clips(db, part, [(0, part.span.end_frame, 0, features.length)])
             stream_records.choose(db, model=self.choice.model, steps=self.choice.steps)
             versions.set_vocabulary(db, 1, 2**40)
-            videos.mark_indexed(db, videos.ids(db))
             versions.pool_changed(db)
         return folder
 

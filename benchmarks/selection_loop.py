@@ -27,7 +27,7 @@ from al_core.selection.pool import Pool, Workers
 from al_core.selection.round import LabelState, Round
 from benchmarks.pools import LABEL, UCF, Source
 from benchmarks.timing import heading, medians, p99, peak_gib, row, seconds, shown
-from nextclip.media.analysis import analyse
+from nextclip.media.analysis import word_features
 from nextclip.scoring.ray_workers import RayWorkers
 from nextclip.scoring.threads import ThreadWorkers
 from tests.oracles import hough as oracle
@@ -103,7 +103,7 @@ def words(source: Source) -> None:
 
     def to_words() -> None:
         for path in paths:
-            analyse(path, lambda found, _: source.vocabulary.words(found))
+            word_features(path, source.vocabulary, lambda _: None, 1)
 
     cv2.setNumThreads(1)
     with threadpool_limits(1):

@@ -46,7 +46,9 @@ def _add_gradients(image: cv2.typing.MatLike, cells: NDArray[np.float32]) -> Non
     _add_to_cells(*cv2.cartToPolar(across, down), cells)
 
 
-def _cell_histograms(frames: Sequence[Frame], crops: Sequence[tuple[slice, slice]]) -> NDArray[np.float32]:
+def _cell_histograms(
+    frames: Sequence[Frame], crops: Sequence[tuple[slice, slice]], rough: bool
+) -> NDArray[np.float32]:
     """(steps, channel, half of the step, row, column, direction)."""
     flow = cv2.DISOpticalFlow.create(cv2.DISOPTICAL_FLOW_PRESET_FAST)
     flow.setFinestScale(1)
@@ -70,6 +72,8 @@ def _cell_histograms(frames: Sequence[Frame], crops: Sequence[tuple[slice, slice
             for frame in frames[first : first + SAMPLES_PER_STEP + 1]
         ]
         for pair, (before, after) in enumerate(pairwise(greys if len(greys) > 1 else greys * 3)):
+            if rough and pair % 2 == 0 and pair + 2 < len(greys):
+                continue
             half = cells[step, :, pair // 2]
             field = np.asarray(shrunk(flow.calc(before, after, None), _FIELD), np.float32)  # type: ignore[call-overload]
             field -= grid @ (camera_motion(field, 5, 0.3) - np.eye(2, 3)).T.astype(np.float32)
@@ -79,6 +83,8 @@ def _cell_histograms(frames: Sequence[Frame], crops: Sequence[tuple[slice, slice
             _add_gradients(down, half[2])
             if pair % 2:
                 _add_gradients(shrunk(before, _FIELD), half[3])
+    if rough:
+        cells[:, :3] *= 2
     return cells
 
 
@@ -103,9 +109,14 @@ def _responses(cells: NDArray[np.float32], channel: int) -> NDArray[np.float32]:
     return np.asarray(np.maximum(filtered, 0).mean(axis=1), np.float32)
 
 
-def describe_motion(frames: Sequence[Frame], crops: Sequence[tuple[slice, slice]]) -> NDArray[np.float32]:
-    """(steps, sum(MOTION_CHANNELS)). A frame past the last step, if given, completes that step's flow."""
-    cells = _cell_histograms(frames, crops)
+def describe_motion(
+    frames: Sequence[Frame], crops: Sequence[tuple[slice, slice]], rough: bool
+) -> NDArray[np.float32]:
+    """(steps, sum(MOTION_CHANNELS)). A frame past the last step, if given, completes that step's flow.
+
+    If it is `rough`, every second flow field stands for two.
+    """
+    cells = _cell_histograms(frames, crops, rough)
     directions = np.arange(_BINS)
     parts, directed = [], []
     for channel in range(4):

@@ -56,7 +56,7 @@ class StepExtractor:
         frames = self._frames[: count + 1]
         extents, places = locate_motion(frames[:count])
         views = crops(extents, *frames[0].shape[:2])
-        streams: dict[str, Floats] = {MOTION: describe_motion(frames, views), PLACES: places}
+        streams: dict[str, Floats] = {MOTION: describe_motion(frames, views, self._rough), PLACES: places}
         if not self._rough:
             streams |= describe_regions(frames[:count])
         if self._embedder and self._rough:

@@ -1,5 +1,6 @@
 """X-CLIP (Ni et al., 2022) as OpenVINO graphs, built from its published weights without PyTorch."""
 
+import os
 import sys
 import threading
 from collections.abc import Callable, Sequence
@@ -83,6 +84,16 @@ class _Layers:
         return op.add(x, self.linear(quick_gelu, f"{layer}.mlp.fc2"))
 
 
+def _multiplies_bytes() -> bool:
+    """Without VNNI, 8 bits are slower than 32. Held to older instructions, OpenVINO returns nothing in 8."""
+    from llvmlite import binding
+
+    if os.environ.keys() & {"ONEDNN_MAX_CPU_ISA", "DNNL_MAX_CPU_ISA"}:
+        return False
+    features = binding.get_host_cpu_features()
+    return bool(features.get("avx512vnni") or features.get("avxvnni"))
+
+
 def _compile(output: Node, parameters: list[Node], streams: int = 1) -> Any:
     settings = {
         "INFERENCE_NUM_THREADS": streams,
@@ -100,7 +111,7 @@ class FrameEncoder:
     samples = 1
 
     def __init__(self, weights: Weights, layers: int, threads: int = 1) -> None:
-        net = _Layers(weights, quantise=True)
+        net = _Layers(weights, quantise=_multiplies_bytes())
         kernel = weights("vision_model.embeddings.patch_embedding.weight")
         self._patch = kernel.shape[-1]
         grid = SIDE // self._patch

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any, Protocol
 from al_core.examples import Features
 
 if TYPE_CHECKING:
-    from al_core.detector.step_space import StepSpace
+    from al_core.detector.pca import PCA
 
 Shared = Any
 """A handle from `Workers.share`. Passed as an argument to `Workers.map`, it arrives as the value."""
@@ -49,7 +49,7 @@ class Layout(Protocol):
 class ShardSource(Protocol):
     """Makes a pool's coordinates and shards, or has them from before."""
 
-    def space(self) -> "StepSpace": ...
+    def space(self) -> "PCA": ...
 
     def laid_out(self, layout: Layout) -> Sequence[tuple[slice, Any]]:
         """Each shard's place in the pool, and its data. Data that has not changed is the same object."""
@@ -58,12 +58,12 @@ class ShardSource(Protocol):
 class _MadeAfresh:
     def __init__(self, clips: Sequence[Features], shard_size: int) -> None:
         self._clips, self._shard_size = clips, shard_size
-        self._space: StepSpace | None = None
+        self._space: PCA | None = None
 
-    def space(self) -> "StepSpace":
-        from al_core.detector.step_space import StepSpace  # it brings Numba
+    def space(self) -> "PCA":
+        from al_core.detector.pca import PCA  # it brings Numba
 
-        self._space = self._space or StepSpace.fit(self._clips)
+        self._space = self._space or PCA.fit(self._clips)
         return self._space
 
     def laid_out(self, layout: Layout) -> Sequence[tuple[slice, Any]]:
@@ -94,7 +94,7 @@ class Pool:
         return pool
 
     @property
-    def space(self) -> "StepSpace":
+    def space(self) -> "PCA":
         """The learned detector's coordinates, fitted to this pool."""
         return self._source.space()
 

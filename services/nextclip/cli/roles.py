@@ -9,6 +9,7 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from nextclip.cli.output import counted, say
+from nextclip.cli.warm_up import warming_up
 from nextclip.values.errors import NextclipError, Unavailable
 
 if TYPE_CHECKING:
@@ -65,12 +66,12 @@ def coordinator() -> None:
 
 def migrate() -> None:
     """Bring every project's schema up to date."""
-    with _role("gateway") as (projects, _):
+    with _role("gateway", serves=False) as (projects, _):
         say(f"The schema of {counted(len(projects.every()), 'project')} is up to date.")
 
 
 @contextlib.contextmanager
-def _role(part: "Part") -> Iterator[tuple["Projects", threading.Event]]:
+def _role(part: "Part", serves: bool = True) -> Iterator[tuple["Projects", threading.Event]]:
     from nextclip.runtime.projects import Projects
     from nextclip.values.settings import load_settings
 
@@ -88,7 +89,7 @@ def _role(part: "Part") -> Iterator[tuple["Projects", threading.Event]]:
     stopping = threading.Event()
     for number in (signal.SIGTERM, signal.SIGINT):
         signal.signal(number, lambda *_: stopping.set())
-    with contextlib.closing(projects):
+    with contextlib.closing(projects), warming_up(settings.warm_up and serves):
         yield projects, stopping
     _log.info("Stopped.")
 

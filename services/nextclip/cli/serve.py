@@ -159,7 +159,6 @@ def _run(
         running.callback(page.stop)
         activity = workspace.activity
         activity.progress = Progress("Starting", 0, 1)
-        vars(page).get("indexing", activity).__dict__ = vars(activity)  # going
         running.enter_context(warming_up(settings.warm_up, functools.partial(setattr, activity, "compiling")))
         answer_for_gateways(projects.machinery)
         with working("Starting the workers"):

@@ -12,10 +12,10 @@ from sqlalchemy import Connection
 
 from al_core.detector.learned import LearnedDetector
 from al_core.examples import Example, Features, Volume
+from al_core.selection import auto
 from al_core.selection.pool import InlineWorkers, Pool
-from al_core.selection.variance_lookahead import VarianceLookahead
+from nextclip.coordinator.label_detectors import LabelDetectors
 from nextclip.indexing.shards import Member, Shards
-from nextclip.scoring.blas import one_blas_thread
 from nextclip.store.files.streams import Run
 from nextclip.store.project_folder import ProjectFolder
 from nextclip.store.tables import annotations, backlog, held_out, parts, stream_records, versions, videos
@@ -64,7 +64,7 @@ class Catalogue:
             self._runs = {run: kept for run, kept in earlier._runs.copy().items() if held.issuperset(run)}
             clips = earlier._clip_features.copy().items()
             self._clip_features = {member: kept for member, kept in clips if member.part in held}
-        self._detectors: dict[str, tuple[int, LearnedDetector | None]] = {}
+        self._detectors = LabelDetectors()
         under_way = backlog.waits(db, "rough"), backlog.waits(db, "full")
         self._shards: Shards = Shards(
             folder, self.choice, under_way, self._members, self._clip, earlier._shards if earlier else None
@@ -74,13 +74,17 @@ class Catalogue:
 
     def prepare(self) -> None:
         """Build the shards that the default strategy reads."""
-        self.pool.shards(VarianceLookahead(self.pool.space))
+        auto.prepare(self.pool)
 
     def video(self, video_id: str) -> VideoRow | None:
         return self._videos.get(video_id)
 
     def has_steps(self, video_id: str) -> bool:
         return video_id in self._videos and any(part.steps for part in self._parts_of[video_id])
+
+    def has_appearance(self) -> bool:
+        """False while a new model has described no clip yet."""
+        return any(part.steps in self.choice.usable for _, part in self._members)
 
     def features(self, video_id: str) -> Features:
         """Of the whole video. A part that is not indexed yet looks average."""
@@ -122,15 +126,7 @@ class Catalogue:
 
     def detector(self, db: Connection, label: str) -> LearnedDetector | None:
         """None while the label has no action to learn from."""
-        version = versions.last_change(db, [label])
-        trained = self._detectors.get(label)
-        if trained is None or trained[0] != version:
-            examples = [example for example in self.examples(db, label) if len(example.features.steps)]
-            taught = any(example.actions for example in examples)
-            with one_blas_thread():
-                trained = version, LearnedDetector.train(self.pool.space, examples) if taught else None
-            self._detectors[label] = trained
-        return trained[1]
+        return self._detectors.get(db, label, self.pool, self.examples)
 
     def examples(self, db: Connection, label: str) -> list[Example]:
         by_video: dict[str, list[Viewing]] = defaultdict(list)

@@ -9,6 +9,7 @@ from sqlalchemy import Connection
 
 from al_core.arrays import Bools, Floats
 from al_core.detector.learned import LearnedDetector
+from al_core.selection.auto import suggest
 from al_core.selection.pool import Pool, Workers
 from al_core.selection.round import LabelState, Pick, Round
 from al_core.selection.strategies import load_strategy
@@ -27,8 +28,6 @@ from nextclip.values.status import Estimate
 _FIRST_DEPTH = 32  # free clips; each costs a search for suggestions, so more are ranked only on demand
 _ASKING_FOR_ANY = ("find", "random")
 _LAST_RESORT = "Every other clip is taken. This one is held out, or has its action marked already."
-_SUGGESTIONS = 3  # for each label
-_WORTH_SUGGESTING = 0.1  # but a clip's best candidate is always shown
 
 
 @dataclass(frozen=True)
@@ -92,9 +91,11 @@ def label_state(
 
     def meaning() -> Floats | None:
         model = load_recipe(catalogue.choice, settings.model if settings else None, "cpu").model
-        return model.meaning(name) if model else None
+        return model.meaning(name) if model and catalogue.has_appearance() else None
 
-    return LabelState(name, catalogue.examples(db, name), unlabelled, meaning)
+    return LabelState(
+        name, catalogue.examples(db, name), unlabelled, meaning, trained=catalogue.detector(db, name)
+    )
 
 
 def _narrowed(label: LabelState, worth: Bools, leased: Bools) -> LabelState:
@@ -110,8 +111,7 @@ def with_suggestions(
         clip, features = catalogue.clips[pick.clip], catalogue.pool.clips[pick.clip]
         suggestions = []
         for name, detector in detectors.items() if len(features.steps) else ():
-            best, *others = detector.detect(features)[:_SUGGESTIONS]
-            found = [best, *(other for other in others if other.score >= _WORTH_SUGGESTING)]
+            found = suggest(detector, features)
             suggestions += to_detections(found, name, catalogue.timeline(clip.video_id), clip.start_tick)
         head.append(RankedClip.of(clip.id, suggestions, pick.reason, pick.exact))
     return head

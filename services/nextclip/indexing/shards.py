@@ -15,7 +15,7 @@ import pyarrow as pa
 
 import al_core
 from al_core.arrays import Ints, Named, by_name, from_names
-from al_core.detector.step_space import StepSpace
+from al_core.detector.pca import PCA
 from al_core.examples import Features
 from al_core.features.step_values import STEP_TICKS, Steps
 from al_core.selection.pool import Layout
@@ -41,9 +41,9 @@ class Member(NamedTuple):
     part: Part
 
 
-class Pca(NamedTuple):
+class _Fitted(NamedTuple):
     id: str
-    space: StepSpace
+    space: PCA
 
 
 class Shards:
@@ -61,12 +61,12 @@ class Shards:
         """`under_way` says, for each pass of the indexer, whether it has parts left."""
         self._under_way = np.array(under_way)
         self._folder, self._choice, self._members, self._read = folder, choice, members, read
-        self._pca: Pca | None = None
-        self._earlier_pca: Pca | None = (earlier._pca or earlier._earlier_pca) if earlier else None
+        self._pca: _Fitted | None = None
+        self._earlier_pca: _Fitted | None = (earlier._pca or earlier._earlier_pca) if earlier else None
         self._loaded: dict[str, dict[str, Any]] = dict(earlier._loaded) if earlier else {}
         self._lock: threading.RLock = earlier._lock if earlier else threading.RLock()
 
-    def space(self) -> StepSpace:
+    def space(self) -> PCA:
         return self._current_pca().space
 
     def laid_out(self, layout: Layout) -> list[tuple[slice, Any]]:
@@ -118,13 +118,13 @@ class Shards:
                     arrays = map_arrays(path) or arrays
         return from_names(layout.shard_type, arrays)
 
-    def _current_pca(self) -> Pca:
+    def _current_pca(self) -> _Fitted:
         if self._pca is None:
             with self._lock:
                 self._pca = self._pca or self._find_pca()
         return self._pca
 
-    def _find_pca(self) -> Pca:
+    def _find_pca(self) -> _Fitted:
         """The stored one, unless the pool has outgrown it, or a pass that it was fitted during has ended."""
         name = f"{PCA_FOLDER}/{self._choice.generation}-{_code_digest()}.arrow"
         kinds = self._kinds()
@@ -138,13 +138,13 @@ class Shards:
         ):
             sample = [_in_memory(self._read(place)) for place in self._sample(kinds, ticks)]
             with one_blas_thread():
-                fitted = StepSpace.fit(sample).arrays()
+                fitted = PCA.fit(sample).arrays()
             arrays = {**fitted, _FITTED_ON: amounts, _FITTED_DURING: self._under_way}
             self._store(name, arrays)
         pca_id = _digest(name.encode(), *(array.tobytes() for array in arrays.values()))
         if self._earlier_pca and self._earlier_pca.id == pca_id:
             return self._earlier_pca
-        return Pca(pca_id, StepSpace.of({name: array.copy() for name, array in arrays.items()}))
+        return _Fitted(pca_id, PCA.of({name: array.copy() for name, array in arrays.items()}))
 
     def _kinds(self) -> list[list[int]]:
         """The places of the clips that have any steps, this model's, all of those, and the user's own."""

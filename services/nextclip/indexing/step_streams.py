@@ -79,7 +79,3 @@ def load_recipe(choice: Choice, setting: str | None, device: str) -> Recipe:
         except NotReady as error:
             problem = error
     raise problem
-
-
-def catch_up(host: Host) -> None:
-    """Going: reads never index."""

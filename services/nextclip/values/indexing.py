@@ -32,9 +32,6 @@ class Activity:
     compiling: bool = False
 
 
-Indexing = Activity  # going
-
-
 @dataclass(frozen=True)
 class IndexState:
     stage: str

@@ -7,7 +7,8 @@ import numpy as np
 import pytest
 
 import nextclip
-from al_core.selection.variance_lookahead import best_windows
+from al_core.selection.layouts import StepLayout
+from al_core.selection.scan import clip_chances
 from nextclip.client.local import LocalBackend
 from nextclip.media import generated
 from nextclip.runtime.workspace import Workspace
@@ -21,9 +22,7 @@ def results(folder):
         with workspace.database.read() as db:
             catalogue = workspace.catalogues.current(db)
             everything = np.ones(len(catalogue.clips), bool)
-            return found, best_windows(
-                catalogue.pool, catalogue.detector(db, "bounce").model, everything
-            ).scores.tolist()
+            return found, clip_chances(catalogue.pool, catalogue.detector(db, "bounce"), everything).tolist()
 
 
 @pytest.fixture
@@ -55,21 +54,20 @@ def test_a_changed_pool_is_not_mistaken_for_the_old_one(taught, tmp_path):
     with nextclip.open(taught) as project:
         project.add(tmp_path / "more.mp4")
     later = results(taught)
-    assert later != first and len(list(taught.glob("cache/shards/*/*"))) == 2
+    assert later != first and len(list(taught.glob("cache/shards/StepShard/*"))) == 2
     shutil.rmtree(taught / "cache")
     assert results(taught) == later
 
 
 def test_an_addition_lays_out_only_the_new_video(taught, tmp_path, monkeypatch):
     results(taught)
-    (old,) = taught.glob("cache/shards/*/*")
+    (old,) = taught.glob("cache/shards/StepShard/*")
     generated.write_clip(tmp_path / "more.mp4", np.random.default_rng(9), [30])
+    laid_out, shard = [], StepLayout.shard
+    monkeypatch.setattr(StepLayout, "shard", lambda *call: laid_out.append(len(call[1])) or shard(*call))
+
     with nextclip.open(taught) as project:
         project.add(tmp_path / "more.mp4")
-        needed = {
-            video.id for video in project.videos() if video.name in ("clip-00.mp4", "clip-03.mp4", "more.mp4")
-        }
-    read, names = FeatureFiles.read, set()
-    monkeypatch.setattr(FeatureFiles, "read", lambda *call: names.add(call[2]) or read(*call))
+        assert "more.mp4" in {task.video for task in project.select("bounce", 12)}
 
-    assert len(results(taught)[1]) == 13 and names == needed and old.exists()
+    assert laid_out == [1] and old.exists()
