@@ -47,7 +47,7 @@ def test_the_command_searches_a_folder_and_draws_on_it(folder, clips, tmp_path):
     done = subprocess.run(
         [*COMMAND, "run-detector", "d.npz", "new", *options], cwd=tmp_path, capture_output=True, text=True
     )
-    assert (done.returncode, "broken.mp4" in done.stderr) == (0, True)
+    assert (done.returncode, "broken.mp4" in done.stderr) == (2, True)
     best = next(csv.DictReader((tmp_path / "found.csv").read_text().splitlines()))
     assert best["video"] == "day/a.mp4"
     assert (int(best["start_frame"]), int(best["end_frame"])) == pytest.approx(
@@ -64,6 +64,37 @@ def test_the_command_searches_a_folder_and_draws_on_it(folder, clips, tmp_path):
     assert np.flatnonzero(on_the_edge).tolist() == list(
         range(int(best["start_frame"]), int(best["end_frame"]))
     )
+
+
+def test_each_night_it_takes_what_is_new_and_a_dead_camera_is_no_quiet_night(folder, clips, tmp_path):
+    with nextclip.open(folder) as project:
+        teach(project, clips)
+        project.save_detector(tmp_path / "d.npz")
+    (night := tmp_path / "nights").mkdir()
+    shutil.copy(clips[0] / "clip-09.mp4", night / "a_20240501_230000.mp4")
+    shutil.copy(clips[0] / "clip-01.mp4", night / "b.mp4")
+    (night / "c.mp4").write_bytes(b"")
+
+    def run():
+        command = [*COMMAND, "run-detector", "d.npz", "nights", "-o", "found.csv"]
+        done = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True)
+        found, files = (
+            list(csv.DictReader((tmp_path / f).read_text().splitlines()))
+            for f in ("found.csv", "found.files.csv")
+        )
+        return done, found, [(row["video"][0], row["status"], row["seconds"]) for row in files]
+
+    done, (first,), files = run()
+    assert done.returncode == 2 and "c.mp4" in done.stderr
+    assert files == [("a", "found", "4"), ("b", "none found", "4"), ("c", "could not be read", "")]
+    assert float(first["start_seconds"]) == pytest.approx(int(first["start_frame"]) / 30, abs=1e-3)
+    assert first["clock_time"].startswith("2024-05-01 23:00:0")
+
+    shutil.copy(clips[0] / "clip-06.mp4", night / "c.mp4")
+    (night / "a_20240501_230000.mp4").unlink()  # old recordings are deleted, but not what was found in them
+    done, found, files = run()
+    assert done.returncode == 0 and "(2 searched before)" in done.stderr
+    assert found[0] == first and [status for _, status, _ in files] == ["found", "none found", "found"]
 
 
 def test_other_files_are_refused(folder, clips, tmp_path):

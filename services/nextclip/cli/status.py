@@ -19,13 +19,16 @@ def status(
 ) -> None:
     """Count the videos, clips and labels, give each detector's quality, and say what to do next."""
     with reach(project, server) as opened, working("Estimating") if refresh else contextlib.nullcontext():
-        now = opened.status(refresh=refresh)
+        now, indexing = opened.status(refresh=refresh), opened.indexing()
     if json:
         return print_json(now)
     leased = f", {now.leased_clips:,} leased" if now.leased_clips else ""
     length = f"{now.seconds / 60:,.1f} minutes"
     say(f"{counted(now.videos, 'video')} ({length}) in {counted(now.clips, 'clip')}{leased}.")
-    if now.unfinished_videos:
+    if indexing.stage and indexing.total:
+        left = "" if indexing.seconds_left is None else f", about {indexing.seconds_left / 60:,.0f} min left"
+        say(f"{indexing.stage}: {indexing.done / indexing.total:.0%}{left}. {indexing.problem}".strip())
+    elif now.unfinished_videos:
         waiting = counted(now.unfinished_videos, "video")
         say(f"{waiting} still being indexed. If that was interrupted, run `nextclip add` again.")
     if now.model:

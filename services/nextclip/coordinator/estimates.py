@@ -11,12 +11,13 @@ from al_core.results import audit_plan
 from al_core.results.audit import COUNT, Audit
 from al_core.results.intervals import Bounds
 from al_core.results.remaining import most_left
+from al_core.results.stopping import LIKELY
 from al_core.results.thresholds import accuracy
 from al_core.results.trials import Trial
 from al_core.selection.pool import Pool
 from nextclip.coordinator.catalogue import Catalogue
 from nextclip.coordinator.results import evidence
-from nextclip.coordinator.results.advice import LIKELY, Standing, advise
+from nextclip.coordinator.results.advice import Standing, advise
 from nextclip.coordinator.results.layout import layout_of
 from nextclip.coordinator.results.tally import Tally
 from nextclip.store.tables import annotations, estimates, held_out

@@ -5,18 +5,12 @@ from dataclasses import dataclass
 
 from al_core.results.audit_plan import MARGIN
 from al_core.results.intervals import Bounds
+from al_core.results.stopping import GOOD, LIKELY, audit_suffices, held_out_suffices
 from al_core.results.thresholds import Accuracy
 from al_core.results.trials import Trial
 
-GOOD = 0.75
-"""The advice is to stop once recall and precision are both above this, with 95% confidence."""
-LIKELY = 0.5
-"""The score at which a detector's recall and precision are judged."""
-FIRST_ACTIONS = 10
-FIRST_CLIPS = 20
-
-_FEWEST_TO_JUDGE = 10  # actions
-_FAIR = 0.6
+_FIRST_ACTIONS = 10
+_FIRST_CLIPS = 20
 
 
 @dataclass(frozen=True)
@@ -49,8 +43,8 @@ def advise(now: Standing) -> tuple[str, str, bool]:
         return "report", f"No clip is left to hand out. {_skipped(now)}".strip(), False
     if now.audited_clips:
         return _during_audit(now)
-    if now.actions < FIRST_ACTIONS and now.clips_watched < 3 * FIRST_CLIPS:
-        more = min(max(FIRST_CLIPS - now.clips_watched, 2 * (FIRST_ACTIONS - now.actions)), now.clips_open)
+    if now.actions < _FIRST_ACTIONS and now.clips_watched < 3 * _FIRST_CLIPS:
+        more = min(max(_FIRST_CLIPS - now.clips_watched, 2 * (_FIRST_ACTIONS - now.actions)), now.clips_open)
         step = f"label about {more} more clips ({_minutes(more * now.clip_seconds)}) to teach the detector."
         return "label", f"Keep going: {step} {_left(now) * bool(now.actions)}".strip(), False
     audit = f"an audit counts them to within {MARGIN:.0%} in {_minutes(now.seconds_to_audit)}"
@@ -67,18 +61,11 @@ def advise(now: Standing) -> tuple[str, str, bool]:
 
 
 def _proof(now: Standing) -> str:
-    recall, precision = now.held_out.recall(LIKELY), now.held_out.precision(LIKELY)
-    if now.held_out_seconds_left == 0 and min(recall.low, precision.low) >= GOOD:
-        return f"on the held-out recordings, {_rates(recall, precision)}."
-    # The list may be good only because people have watched so much, so the detector is judged as well.
-    recall, precision = now.audited.recall(LIKELY), now.audited.precision(LIKELY)
-    if (
-        min(now.accuracy.recall.low, now.accuracy.precision.low) >= GOOD
-        and now.audited.actions >= _FEWEST_TO_JUDGE
-        and min(recall.value, precision.value) >= (1 + GOOD) / 2
-        and min(recall.low, precision.low) >= _FAIR
-        and now.count.margin <= MARGIN
-    ):
+    # Until all of them are watched, those that are may have been chosen for what the detector found.
+    if now.held_out_seconds_left == 0 and held_out_suffices(now.held_out):
+        rates = _rates(now.held_out.recall(LIKELY), now.held_out.precision(LIKELY))
+        return f"on the held-out recordings, {rates}."
+    if audit_suffices(now.count, now.accuracy, now.audited):
         return f"by the audit, {_rates(now.accuracy.recall, now.accuracy.precision)}."
     return ""
 

@@ -44,7 +44,7 @@ def _of_label(db: Connection, label: str) -> LabelStatus:
     return LabelStatus(
         label=label,
         actions=actions or 0,
-        labelled_clips=progress.count_clips(db, progress._is_labelled(label)),
+        labelled_clips=progress.count_clips(db, progress.is_labelled(label)),
         unlabelled_clips=progress.count_clips(db, progress.is_unlabelled(label)),
         seconds_watched=seconds_watched or 0.0,
         estimate=estimates.get(db, label),

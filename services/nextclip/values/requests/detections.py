@@ -12,7 +12,7 @@ class Detections:
 
 
 @dataclass(frozen=True)
-class DetectRequest(Request[Detections], role="annotator"):
+class DetectRequest(Request[Detections], role="annotator", whole_pool=True):
     video: str
     label: str
     min_score: float = 0.0

@@ -6,5 +6,5 @@ from nextclip.values.calls import Done, Request
 
 
 @dataclass(frozen=True)
-class RefreshEstimatesRequest(Request[Done], role="annotator"):
-    whole_pool = True
+class RefreshEstimatesRequest(Request[Done], role="annotator", whole_pool=True):
+    pass

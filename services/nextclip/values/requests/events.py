@@ -13,9 +13,7 @@ class Events:
 
 
 @dataclass(frozen=True)
-class ListEventsRequest(Request[Events], role="annotator"):
-    whole_pool = True
-
+class ListEventsRequest(Request[Events], role="annotator", whole_pool=True):
     label: str
     video: str = ""
     threshold: float | None = None

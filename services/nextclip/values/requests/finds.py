@@ -20,9 +20,7 @@ class Finds:
 
 
 @dataclass(frozen=True)
-class ListFindsRequest(Request[Finds], role="annotator"):
-    whole_pool = True
-
+class ListFindsRequest(Request[Finds], role="annotator", whole_pool=True):
     label: str
     count: int | None = None
     folder: str = ""

@@ -12,9 +12,7 @@ class OneReport:
 
 
 @dataclass(frozen=True)
-class GetReportRequest(Request[OneReport], role="annotator"):
-    whole_pool = True
-
+class GetReportRequest(Request[OneReport], role="annotator", whole_pool=True):
     label: str
     threshold: float | None = None
     recall: float | None = None
@@ -29,9 +27,7 @@ class ReportFiles:
 
 
 @dataclass(frozen=True)
-class WriteReportRequest(Request[ReportFiles], role="annotator"):
-    whole_pool = True
-
+class WriteReportRequest(Request[ReportFiles], role="annotator", whole_pool=True):
     labels: tuple[str, ...] = ()
     threshold: float | None = None
     recall: float | None = None

@@ -17,9 +17,7 @@ class Curves:
 
 
 @dataclass(frozen=True)
-class GetScoresRequest(Request[Curves], role="annotator"):
-    whole_pool = True
-
+class GetScoresRequest(Request[Curves], role="annotator", whole_pool=True):
     video: str
     labels: tuple[str, ...]
     start_frame: int = 0

@@ -12,9 +12,7 @@ class Matches:
 
 
 @dataclass(frozen=True)
-class SearchRequest(Request[Matches], role="annotator"):
-    whole_pool = True
-
+class SearchRequest(Request[Matches], role="annotator", whole_pool=True):
     text: str = ""
     video: str = ""
     start_frame: int | None = None

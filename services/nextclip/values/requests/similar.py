@@ -9,9 +9,7 @@ from nextclip.values.requests.selection import (
 
 
 @dataclass(frozen=True)
-class SelectSimilarRequest(Request[Tasks], role="annotator"):
-    whole_pool = True
-
+class SelectSimilarRequest(Request[Tasks], role="annotator", whole_pool=True):
     labels: tuple[str, ...]
     video: str
     start_frame: int | None = None
