@@ -3,7 +3,7 @@
     python -m benchmarks.results ../shared/data/actions/{jhmdb,biisc,ucsd_ped1,jhmdb_wall,ur_fall} --work DIR
 
 Each label gets one example, and then 30 clips from `auto`, or a third of a small set. The many audits run on
-that detector's stored output. `--live` also runs one for each label in the project, where it goes on learning.
+that detector's stored output. `--live` also runs one for each label in the project, where it learns on.
 """
 
 import argparse
@@ -30,7 +30,7 @@ def holds(bounds, true):
 
 
 def teach(study, label, rng):
-    """The detector's true AP in the other clips, the list's error in the count, its repeats, and snapshots."""
+    """The detector's true AP in the other clips, the list's error and repeats, and snapshots."""
     truth, count = study.truth[label], min(LABELS, len(study.clips) // 3)
     study.first_example(label, truth, rng)
     for _ in range(count // BATCH):

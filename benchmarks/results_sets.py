@@ -147,8 +147,8 @@ def spans(items):
 def judged(events, truth):
     """How many events are right, and how many of the detector's repeat an action that another has."""
     right = repeats = 0
-    for video, own in itertools.groupby(events, lambda event: event.video):
-        own, true = list(own), spans(truth[video])
+    for video, group in itertools.groupby(events, lambda event: event.video):
+        own, true = list(group), spans(truth[video])
         found = np.column_stack([spans(own), [event.score for event in own]])
         matched = matches(found, true)
         taken = true[matched[matched >= 0]]

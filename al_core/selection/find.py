@@ -2,7 +2,6 @@
 
 import numpy as np
 
-from al_core.detector.learned import LearnedDetector
 from al_core.selection.cold_start import cold_start
 from al_core.selection.round import LabelState, Pick, Round, in_turns
 from al_core.selection.scan import clip_chances
@@ -15,8 +14,7 @@ def find(round_: Round) -> list[Pick]:
 
 
 def _likeliest(round_: Round, label: LabelState) -> list[Pick]:
-    detector = LearnedDetector.train(round_.pool.space, label.examples)
-    chances = clip_chances(round_.pool, detector, label.unlabelled)
+    chances = clip_chances(round_.pool, label.detector(round_.pool), label.unlabelled)
     best = np.flatnonzero(label.unlabelled)[np.argsort(-chances, kind="stable")[: round_.depth]]
     return [
         Pick(int(clip), f"Of the clips that are left, this is among the likeliest to show {label.name!r}.")

@@ -39,7 +39,7 @@ def draw(
             picture = scale(frame.stored).copy()
             showing = [found for found in detections if found.start_frame <= frame.index < found.end_frame]
             for row, found in reversed(list(enumerate(showing))):
-                _mark(picture, found, _COLOURS[labels.index(found.label) % len(_COLOURS)], row)
+                _mark(picture, found, frame.index, _COLOURS[labels.index(found.label) % len(_COLOURS)], row)
             drawn = av.VideoFrame.from_ndarray(picture, format="rgb24")
             stamp = max(round(frame.seconds / _TIME_BASE), stamp + 1)
             drawn.pts, drawn.time_base = stamp, _TIME_BASE
@@ -47,11 +47,11 @@ def draw(
         container.mux(stream.encode())
 
 
-def _mark(picture: Bytes, found: Detection, colour: tuple[int, int, int], row: int) -> None:
+def _mark(picture: Bytes, found: Detection, frame: int, colour: tuple[int, int, int], row: int) -> None:
     """One without a box frames the whole picture, and its caption takes its own `row`."""
     height, width = picture.shape[:2]
     line, size = max(min(width, height) // 160, 2), max(min(width, height) / 700, 0.42)
-    x, y, w, h = map(round, found.box or Box(0, 0, width, height))
+    x, y, w, h = map(round, found.box_at(frame) or Box(0, 0, width, height))
     cv2.rectangle(picture, (x, y), (x + w - 1, y + h - 1), colour, line)
     text = f"{found.label} {found.score:.2f}"
     (across, up), down = cv2.getTextSize(text, _FONT, size, line // 2)

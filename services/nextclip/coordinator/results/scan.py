@@ -1,6 +1,7 @@
 """Runs one label's detector over the pool."""
 
 import weakref
+from dataclasses import replace
 
 import numpy as np
 
@@ -40,8 +41,9 @@ class Scan:
         if first == last:
             features = catalogue.pool.clips[int(self._layout.in_catalogue[first])]
         else:
-            features = catalogue.features(video_id).between(start, clips[last].end_tick)
+            features = catalogue.stretch(video_id, clips[first].start_frame, clips[last].end_frame)
         found = self.detector.detect(features) if len(features.steps) else []
+        found = [replace(each, path=()) for each in found]  # an event has one box
         return to_detections(found, self._label, catalogue.timeline(video_id), start)
 
     def in_video(self, video_id: str) -> list[Detection]:

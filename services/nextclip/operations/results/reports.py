@@ -13,6 +13,7 @@ from al_core.results.thresholds import accuracy
 from nextclip.coordinator.estimates import as_interval, estimate
 from nextclip.formats.documents import pack
 from nextclip.formats.report_files import Example, Section, report_files
+from nextclip.media.files import is_video_name
 from nextclip.media.stills import stills
 from nextclip.operations.exchange.exports import sendable
 from nextclip.operations.results import report_rows
@@ -124,7 +125,8 @@ def _not_indexed(workspace: Workspace, listing: Listing) -> Iterator[Recording]:
     roots = {str(source.path).removesuffix(source.name) for source in named} if files else set()
     for file in files:
         path = Path(file.path)
-        if path.exists() or not path.parent.exists():  # else it has been deleted
+        elsewhere = is_video_name(file.path) and not path.parent.exists()  # as an upload is
+        if path.exists() or elsewhere:
             root = max((root for root in roots if file.path.startswith(root)), key=len, default=None)
             yield Recording(file.path.removeprefix(root) if root else path.name, problem=file.reason)
 

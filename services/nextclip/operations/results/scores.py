@@ -4,7 +4,6 @@ import numpy as np
 
 from al_core.features.step_values import STEP_TICKS
 from nextclip.operations.results.search import span_in
-from nextclip.operations.results.similar import similar_clips as similar_clips
 from nextclip.runtime.workspace import Workspace
 from nextclip.store.tables import sources
 from nextclip.values.errors import InvalidArgument

@@ -7,7 +7,7 @@ from sqlalchemy import Connection
 
 from al_core.arrays import Bools, Floats
 from al_core.examples import Features
-from al_core.selection import similar
+from al_core.selection.similar import best_matches
 from nextclip.coordinator.catalogue import Catalogue
 from nextclip.coordinator.detectors import to_detections
 from nextclip.coordinator.results.layout import layout_of
@@ -38,9 +38,10 @@ def example_of(
     name, (start, end) = sources.name_of(db, row.id), span_in(row.frames, start, end)
     if not catalogue.has_steps(row.id):
         raise NotReady(f"{name!r} is not indexed yet. Add it again.")
-    features = catalogue.features(row.id).between(*catalogue.timeline(row.id).to_ticks(start, end))
     own = [c.video_id == row.id and c.start_frame < end and start < c.end_frame for c in catalogue.clips]
-    return Example(features, np.array(own, np.bool_), f"frames {start}:{end} of {name}")
+    return Example(
+        catalogue.stretch(row.id, start, end), np.array(own, np.bool_), f"frames {start}:{end} of {name}"
+    )
 
 
 def span_in(frames: int, start: int | None, end: int | None) -> tuple[int, int]:
@@ -73,9 +74,9 @@ def search(workspace: Workspace, request: SearchRequest) -> Matches:
     if not catalogue.clips:
         raise NotReady("The project has no clips yet. Add some videos first.")
     if example:
-        best = similar.best_matches(catalogue.pool, example.features, wanted & ~example.clips, count)
+        best = best_matches(catalogue.pool, example.features, wanted & ~example.clips, count)
     else:
-        best = similar.best_matches(catalogue.pool, _meaning(workspace, text), wanted, count)
+        best = best_matches(catalogue.pool, _meaning(workspace, text), wanted, count)
     with workspace.database.read() as db:
         names = clip_lists.names(db, (catalogue.clips[place].video_id for place, _ in best))
     matches = []
