@@ -7,6 +7,7 @@ import { counted, frameSpan } from "../lib/format.js";
 import { kbd } from "../lib/keys.js";
 import { project } from "../lib/project.js";
 import { write } from "../lib/writes.js";
+import { coverActions } from "./clip_tracks.js";
 
 /** Not kept, so that a duplicated tab gets its own. The server takes this window's earlier answers as seen. */
 export const SESSION = newId();
@@ -29,6 +30,7 @@ export function sendAnswer(marks, given, task = null) {
   const what = `${marks.clip.name}: ${summary(given)}${dropped.length ? ` (dropped: ${summary(dropped)})` : ""}`;
   const draft = { ...marks.draft, marks: [...given, ...dropped] };
   const request = answerRequest(marks.clip, marks.answers(given), task);
+  coverActions(marks, given);
   const receipt = write("Annotate", request, { ...marks.place, what, draft });
   drafts.remove(draft);
   return receipt;

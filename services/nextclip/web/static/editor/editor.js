@@ -2,15 +2,15 @@
 
 import { call, pause } from "../lib/api.js";
 import { fill, h, toast } from "../lib/dom.js";
-import { drafts, isOf, overlap, sameSpan } from "../lib/drafts.js";
-import { clamp, duration, frameSpan } from "../lib/format.js";
+import { isOf, overlap, sameSpan } from "../lib/drafts.js";
+import { duration, frameSpan } from "../lib/format.js";
 import { appeared } from "../lib/glance.js";
 import { kbd, keyButton, legend } from "../lib/keys.js";
-import { colourOf, link, project } from "../lib/project.js";
+import { colourOf, project } from "../lib/project.js";
 import { lanes } from "./lanes.js";
+import { MarkBoxes } from "./mark_boxes.js";
 import { markList } from "./mark_list.js";
 import { Marks } from "./marks.js";
-import { Stage } from "./stage.js";
 import { Timeline } from "./timeline.js";
 import { PLAYER_LEGEND, playerKeys, transport } from "./transport.js";
 
@@ -20,28 +20,40 @@ const LEGEND = [
   [["[", "]"], "Its first, last frame"],
   [["Delete", "Escape"], "Remove it, deselect"],
   [["M"], "Move it to the next label"],
+  [["J"], "Next tracked object"],
+  [["Z", "X"], "Zoom in, out"],
 ];
 
 const following = (list, item, by) =>
   list.at((Math.max(list.indexOf(item), by < 0 ? 0 : -1) + by) % list.length);
 
 export class Editor {
-  nudging = false;
   #panel = h(".panel-body");
   #buttons = h(".decisions");
 
   /**
    * `decisions(editor)` lists the view's buttons as {key, text, run, kind, disabled, hidden}. `place` is as
-   * `Marks` has it. With `unaided`, nothing that the detector thinks is shown.
+   * `Marks` has it. With `unaided`, nothing that the detector thinks is shown. `about` stands above the marks,
+   * and `guide` below them.
    */
-  constructor({ player, labels, place, suggestions = [], unaided = false, about, decisions }) {
+  constructor({
+    player,
+    labels,
+    place,
+    suggestions = [],
+    region = null,
+    unaided = false,
+    about,
+    guide = null,
+    decisions,
+  }) {
     const { clip } = player;
     this.player = player;
     this.clip = clip;
     this.decisions = decisions;
     this.marks = new Marks(clip, labels, place);
     this.suggestions = unaided ? [] : suggestions.toSorted((a, b) => b.score - a.score).slice(0, 9);
-    this.stage = new Stage(player, (box, _, frame) => this.#setBox(box, frame));
+    this.boxes = new MarkBoxes(this, unaided ? null : region);
     this.timeline = new Timeline(player);
     this.timeline.curves.hidden = unaided;
     const keys = this.#editingKeys();
@@ -55,23 +67,24 @@ export class Editor {
     this.element = h(
       ".editor",
       { "data-clip": clip.id },
-      h(".screen", this.stage.element, transport(player, keys, tools), this.timeline.element),
+      h(".screen", this.boxes.stage.element, transport(player, keys, tools), this.timeline.element),
       h(
         "aside.panel",
         h(
           ".panel-scroll",
           h("section", h("h1.clip-name", { title: clip.name }, clip.name), h("p.quiet", facts), about),
           this.#panel,
+          guide,
           h("section.keys", h("h3", "Keys"), legend(LEGEND)),
         ),
         this.#buttons,
       ),
     );
     this.marks.addEventListener("change", () => this.render());
-    player.addEventListener("change", () => this.#showBoxes());
+    player.addEventListener("change", () => this.boxes.show());
     this.render();
     appeared();
-    if (!unaided) this.#showScores();
+    if (!unaided) this.#showScores().catch(() => {}); // a clip can be labelled without them
   }
 
   /** The suggestion that a single key accepts. There is none once the annotator has marked something. */
@@ -86,18 +99,13 @@ export class Editor {
 
   keys() {
     const decisions = this.decisions(this).map(({ key, run }) => [key, run]);
-    const keys = { ...this.#editingKeys(), ...Object.fromEntries(decisions) };
-    const mark = this.nudging && this.marks.selected;
-    if (!mark?.box) return keys;
-    const done = () => this.#nudge(false);
-    const arrows = this.stage.nudgeKeys(mark.box, (box) => this.marks.edit(mark, { box }));
-    return { ...keys, ...arrows, B: done, Enter: done, Escape: done };
+    return { ...this.#editingKeys(), ...Object.fromEntries(decisions), ...this.boxes.nudgeKeys() };
   }
 
   /** Whether the step that was undone is an edit of this clip. If so, the clip is shown as it was before. */
   showUndone(step) {
     if (step.writes.length || !isOf(step.draft, this.clip)) return false;
-    this.nudging = false;
+    this.boxes.nudging = false;
     this.marks.load();
     return true;
   }
@@ -108,7 +116,7 @@ export class Editor {
     const button = ({ key, text, run, kind = "", disabled, hidden }) =>
       keyButton(kind, text, key, run, { disabled, hidden });
     fill(this.#buttons, this.decisions(this).map(button));
-    this.#showBoxes();
+    this.boxes.show();
   }
 
   setLabel(label) {
@@ -133,13 +141,12 @@ export class Editor {
     const ifSelected = (command) => () => marks.selected && command(marks.selected);
     return {
       ...playerKeys(player),
+      ...this.boxes.keys(),
       ...Object.fromEntries(this.suggestions.map((found, index) => [index + 1, () => this.use(found)])),
       I: () => this.#start(),
       O: () => marks.endAt(player.frame),
-      B: () => this.#nudge(true),
       L: () => this.setLabel(nextLabel()),
       M: ifSelected((mark) => this.#move(mark, nextLabel())),
-      T: () => this.#track(),
       ArrowUp: select(-1),
       ArrowDown: select(1),
       "[": ifSelected((mark) => player.seek(mark.start_frame)),
@@ -161,49 +168,6 @@ export class Editor {
     else this.marks.change(mark, { label, earlier: [] });
   }
 
-  #track() {
-    const { marks, player, clip } = this;
-    if (!marks.selected) return toast("First mark the action whose boxes you want.");
-    const { label, start_frame: start, end_frame: end, box, track } = marks.selected;
-    const frame = clamp(player.frame, start, end - 1);
-    if (!track) drafts.hold(marks.draft);
-    const query = { video: clip.video_id, frame, label, start, end, box, track, back: location.hash };
-    location.hash = link("track", query);
-  }
-
-  /** Beside every action, a box belongs to the selected one, which is then the only one that is shown. */
-  #setBox(box, frame = this.player.frame) {
-    const { marks, clip } = this;
-    const mark = marks.at(frame) ?? marks.selected;
-    if (mark) return marks.change(mark, { box });
-    marks.add({ start_frame: frame, end_frame: clip.end_frame, box }, "end_frame");
-    toast("The action starts on this frame. Press ", kbd("O"), " on its last.");
-  }
-
-  #nudge(on) {
-    const { marks, player, stage } = this;
-    this.nudging = on;
-    if (!on) return this.render();
-    player.pause();
-    this.#setBox((marks.at(player.frame) ?? marks.selected)?.box ?? stage.centreBox());
-  }
-
-  #showBoxes() {
-    const { marks, player, offer } = this;
-    const now = (span) => span.start_frame <= player.frame && player.frame < span.end_frame;
-    const editable = (mark) => mark === marks.selected && !player.playing;
-    const boxOf = (span, kind, text) => ({ box: span.box, kind, text, style: colourOf(span.label) });
-    const inAction = [...marks.all, ...(offer ? [offer] : [])].find(now);
-    const outline = inAction ? colourOf(inAction.label)["--colour"] : "transparent";
-    this.stage.picture.style.setProperty("--action", outline);
-    this.stage.show([
-      ...(offer?.box && now(offer) ? [{ ...boxOf(offer, "fixed", `${offer.label}?`), dashed: true }] : []),
-      ...marks.all
-        .filter((mark) => mark.box && (now(mark) || editable(mark)))
-        .map((mark) => boxOf(mark, editable(mark) ? "editable" : "fixed", mark.label)),
-    ]);
-  }
-
   /** The server may have to train for this, so the clip gets to start first, and one that is gone asks nothing. */
   async #showScores() {
     await pause(300);
@@ -211,11 +175,8 @@ export class Editor {
     const { clip, marks } = this;
     const { video_id: video, start_frame, end_frame } = clip;
     const labels = marks.labels.filter((label) => project.statusOf(label));
-    const asked = labels.length
-      ? call("GetScores", { video, labels, start_frame, end_frame })
-      : { curves: [] };
-    const { curves } = await Promise.resolve(asked).catch(() => ({ curves: null }));
-    if (!curves) return;
+    const request = { video, labels, start_frame, end_frame };
+    const { curves } = labels.length ? await call("GetScores", request) : { curves: [] };
     this.timeline.showCurves(
       curves.length ? "Detector's score" : "The detector's score appears here once it has an example",
       curves.map(({ label, values }) => ({ values, style: colourOf(label) })),

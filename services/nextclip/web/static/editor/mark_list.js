@@ -64,7 +64,7 @@ export function markList(editor) {
           "p.hint",
           `There is no label ${marks.relabelled[0]} now, so its marks are under ${marks.asked[0]}.`,
         ),
-      editor.nudging &&
+      editor.boxes.nudging &&
         h("p.hint", "Arrows move the box; with Shift they resize it. ", kbd("Enter"), " when done."),
     ),
     unused.length > 0 && h("section", h("h3", "Suggested"), unused.map(suggestionRow)),

@@ -5,8 +5,6 @@ import { frameSpan } from "../lib/format.js";
 import { record } from "../lib/history.js";
 import { project } from "../lib/project.js";
 
-export { drafts };
-
 const named = (mark) => `${mark.label} ${frameSpan(mark)}`;
 
 /**

@@ -40,7 +40,7 @@ export const drafts = {
   hold: (draft) => kept.set(draftName(draft), draft),
 
   /** Gives the action that is marked on these frames its boxes from the track. */
-  useTrack(video, label, span, track = span.id) {
+  useTrack(video, label, span, track) {
     for (const draft of this.all().filter((other) => other.video === video)) {
       const mark = draft.marks.find((other) => sameSpan(other, { ...span, label }));
       if (!mark) continue;

@@ -3,7 +3,7 @@
 //
 // A write is {method, request, what}. One that takes another back is {undoes: write, request, what}.
 
-import { call, connection, insist, newId, post } from "./api.js";
+import { call, connection, insist, newId } from "./api.js";
 import { project } from "./project.js";
 import { kept } from "./storage.js";
 
@@ -25,15 +25,16 @@ export const INVERSES = {
   Withdraw: restoration,
   WithdrawMany: restoration,
   DeleteLabel: restoration,
+  CreateTrack: ({ track }) => ["WithdrawTrack", { track: track.id }],
+  SplitTrack: ({ track, rest }) => ["JoinTracks", { track: track.id, other: rest.id }],
 };
 
-async function attempt({ method, request, undoes, path, patience = PATIENCE }) {
+async function attempt({ method, request, undoes, patience = PATIENCE }) {
   const options = () => ({ signal: AbortSignal.timeout(patience) });
-  if (path) return post(path, request, options());
   if (!undoes) return call(method, request, options());
   // A write that is sent again gives the same receipt, which this tab may never have seen.
   const receipt = await call(undoes.method, undoes.request, options());
-  if (!receipt.count) return {};
+  if (receipt.count === 0) return {};
   const [inverse, fields] = INVERSES[undoes.method](receipt);
   return call(inverse, { ...fields, ...request }, options());
 }
@@ -59,10 +60,6 @@ class Outbox extends EventTarget {
     this.#lastTime = Math.max(Date.now(), this.#lastTime + 1);
     const owner = { project: project.session.project, key: connection.projectKey, by: project.annotator() };
     return { ...write, ...owner, name: `write/${this.#lastTime}-${newId()}` };
-  }
-
-  send(path, request, what, extra = {}) {
-    return this.add(this.stamp({ path, request, what, ...extra }));
   }
 
   /** Resolves to the server's response, or to null if it refuses. */

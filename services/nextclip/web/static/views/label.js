@@ -42,10 +42,10 @@ export async function labelView(root, query, signal) {
     thisTab.set(`turn/${feedName}`, turn.task ? { task: turn.task, clip: turn.clip } : null);
     if (!turn.player) return showFailure(turn);
     const { player, task } = turn;
-    const about = [h("p.reason", task.reason), lost, unsavedWork(turn.clip), guide];
+    const about = [h("p.reason", task.reason), lost, unsavedWork(turn.clip)];
     const unaided = task.blind || task.strategy === "audit";
-    const { suggestions } = task;
-    editor = new Editor({ player, labels, place: place(turn), suggestions, unaided, about, decisions });
+    const hints = { suggestions: task.suggestions, region: task.region, unaided };
+    editor = new Editor({ player, labels, place: place(turn), ...hints, about, guide, decisions });
     fill(root, editor.element);
     keys = () => editor.keys();
     player.play();
