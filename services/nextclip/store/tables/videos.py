@@ -70,7 +70,7 @@ def indexed_clips(db: Connection) -> list[ClipRow]:
 
 
 def add(
-    db: Connection, video_id: str, timeline: Timeline, spans: Sequence[tuple[int, int]], points: int
+    db: Connection, video_id: str, timeline: Timeline, spans: Sequence[tuple[int, int]] = (), points: int = 0
 ) -> None:
     if get(db, video_id):
         return  # another process was quicker
@@ -81,10 +81,6 @@ def add(
     db.execute(insert(videos), row._asdict())
     if rows := [(video_id, *span, *timeline.to_ticks(*span)) for span in spans]:
         db.execute(insert(clips), [dict(zip(ClipRow._fields[1:], row, strict=True)) for row in rows])
-
-
-def mark_indexed(db: Connection, video_ids: Iterable[str]) -> None:
-    mark(db, video_ids, "indexed", True)
 
 
 def mark(db: Connection, video_ids: Iterable[str], flag: Flag, value: bool) -> list[str]:
