@@ -159,6 +159,20 @@ class Team(RuleBasedStateMachine):
         self.withdrawn(self.project.withdraw_many(video=video, label=self.labels[label]))
         assert not touching(self.export, video, self.labels[label], 0, FRAMES[video])
 
+    @rule(window=windows, video=videos, span=spans, by_restoring=st.booleans())
+    def bring_back_behind_someones_back(self, window, video, span, by_restoring):
+        """Chance alone seldom makes this order: an action is hidden, looked past, and then returns."""
+        self.name_the_frames("ann", video, 0, span, [])
+        self.look(window)
+        if by_restoring:
+            self.name_the_frames("bob", video, 0, span, [])
+            self.withdraw(-1, at_once=False)
+            self.withdraw(-2, at_once=False)
+            self.restore(-2)
+        else:
+            self.withdraw(-1, at_once=False)
+            self.answer_from_a_view(window, "bob", video, 0, span, [])
+
     def withdrawn(self, receipt):
         self.changed(receipt, marks_of(receipt.annotations))
         self.withdrawals.append((receipt, self.export))

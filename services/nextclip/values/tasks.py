@@ -32,6 +32,8 @@ class Task:
     """Someone else has answered this clip: show neither their answer nor suggestions."""
     strategy: str = ""
     """The one that chose it."""
+    region: Detection | None = None
+    """The suggestion that the strategy is least sure of, and so asks about."""
 
 
 @dataclass(frozen=True)

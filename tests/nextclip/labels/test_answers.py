@@ -164,6 +164,14 @@ def test_a_restored_answer_is_in_conflict_with_one_given_meanwhile(project):
     assert standing(project) == [(10, 40)]
 
 
+def test_a_restored_answer_leaves_an_action_that_came_back_while_it_was_away(project):
+    for actions in (acts((10, 40)), [], []):
+        project.annotate_video("clip-00.mp4", "fall", actions, watched="all")
+    project.withdraw(3)
+    project.withdraw(2)
+    assert project.restore(3).conflicts and standing(project) == [(10, 40)]
+
+
 def test_a_restored_answer_that_had_been_replaced_says_that_it_still_is(project):
     for start in (10, 15):
         project.annotate_video("clip-00.mp4", "fall", acts((start, 40)))

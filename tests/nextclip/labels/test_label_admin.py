@@ -1,9 +1,14 @@
 """Looking after labels and leases, through `open` and through `connect` alike."""
 
+import contextlib
+
 import pytest
 
 import nextclip
 from nextclip import Action
+from nextclip.runtime.workspace import Workspace
+from nextclip.store.tables import label_names
+from nextclip.values.settings import load_settings
 from tests.support.answers import acts, standing, task_for
 
 
@@ -96,3 +101,16 @@ def test_an_admin_lists_and_releases_leases(project):
         project.release_leases()
     assert len(project.release_leases(everyone=True)) == 2 and project.leases() == []
     assert project.annotate(ann[0], []).count == 1
+
+
+def test_a_project_that_holds_two_spellings_keeps_them_apart_until_they_are_merged(folder):
+    workspace = Workspace(load_settings(project=folder))
+    with contextlib.closing(workspace), workspace.database.write() as db:
+        for name in ("Fall", "fall"):
+            label_names.make_listed(db, name)
+    with nextclip.open(folder) as project:
+        project.annotate_video("clip-00.mp4", "Fall", acts((1, 9)))
+        project.annotate_video("clip-00.mp4", "fall", acts((20, 29)))
+        assert [standing(project, name) for name in names(project)] == [[(1, 9)], [(20, 29)]]
+        assert project.rename_label("Fall", "fall").merged
+        assert (names(project), standing(project, "Fall")) == (["fall"], [(1, 9), (20, 29)])

@@ -11,8 +11,7 @@ from sqlalchemy import ColumnElement, Connection, bindparam, insert, select, tup
 
 from nextclip.store.db.schema.labels import annotations, watched
 from nextclip.store.tables import histories, sources
-from nextclip.store.tables.action_json import loaded_actions as loaded_actions
-from nextclip.store.tables.action_json import stored_actions
+from nextclip.store.tables.action_json import loaded_actions, stored_actions
 from nextclip.store.tables.histories import Subject
 from nextclip.values.errors import NotFound
 from nextclip.values.history import Recorded

@@ -24,9 +24,6 @@ def is_labelled(label: Any) -> ColumnElement[bool]:
     )
 
 
-_is_labelled = is_labelled
-
-
 def is_unlabelled(label: Any) -> ColumnElement[bool]:
     """For clips joined to videos: there to be shown, and neither watched to the end nor skipped."""
     skipped = exists().where(skips.c.clip_id == clips.c.id, skips.c.label == label).correlate_except(skips)

@@ -15,7 +15,7 @@ from nextclip.store.db.schema.videos import videos
 from nextclip.store.tables import label_names, sources, versions
 from nextclip.store.tables.progress import is_free, is_unlabelled
 from nextclip.store.tables.rankings import RankedClip
-from nextclip.values.detections import Detection
+from nextclip.values.detections import Detection, asked_about
 from nextclip.values.errors import NotFound
 from nextclip.values.labels import Box
 from nextclip.values.tasks import HeldClip, Task
@@ -73,16 +73,17 @@ def get(db: Connection, task_id: str) -> StoredTask:
     if row is None:
         raise NotFound(f"There is no task {task_id!r} in this project. Use an id that `select` returned.")
     today = {label: label_names.current(db, label) for label in row.labels}
+    suggestions = tuple(
+        Detection(today.get(label, label), start, end, box and Box(*box), score, *path)
+        for label, start, end, box, score, *path in row.suggestions
+    )
     task = Task(
         id=row.id,
         video=sources.name_of(db, row.video_id),
         start_frame=row.start_frame,
         end_frame=row.end_frame,
         labels=tuple(dict.fromkeys(today.values())),
-        suggestions=tuple(
-            Detection(today.get(label, label), start, end, box and Box(*box), score, *path)
-            for label, start, end, box, score, *path in row.suggestions
-        ),
+        suggestions=suggestions,
         reason=row.reason,
         annotator=row.annotator,
         expire_time=datetime.fromtimestamp(row.expire_time, UTC),
@@ -91,6 +92,7 @@ def get(db: Connection, task_id: str) -> StoredTask:
         exact=row.exact,
         blind=row.blind,
         strategy=row.strategy,
+        region=asked_about(suggestions),
     )
     return StoredTask(task, row.video_id, row.clip_id)
 

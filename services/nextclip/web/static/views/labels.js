@@ -7,6 +7,7 @@ import { tabs } from "../lib/navigation.js";
 import { outbox } from "../lib/outbox.js";
 import { labelTag, link, project } from "../lib/project.js";
 import { write } from "../lib/writes.js";
+import { labelRulesCard } from "./label_rules.js";
 import { withdrawalCard } from "./withdrawal.js";
 
 const HEADINGS = ["Label", "Actions", "Answers", "Tracks", "Conflicts", "Agreement", ""];
@@ -43,7 +44,7 @@ export async function labelsView(root, _query, signal) {
     step: "any",
     "aria-label": "Share of clips",
   });
-  const withdrawal = withdrawalCard(signal);
+  const [withdrawal, rules] = [withdrawalCard(signal), labelRulesCard(signal)];
   let [labels, asked] = [[], 0];
 
   async function load() {
@@ -60,7 +61,8 @@ export async function labelsView(root, _query, signal) {
     );
     const empty = notice("No labels yet", "One exists once an answer or a track uses it, or you create it.");
     fill(table, labels.length ? h("table.list", h("thead", head), h("tbody", labels.map(row))) : empty);
-    await withdrawal.load();
+    const ofActions = labels.filter(({ answers, tracks }) => answers || !tracks).map(({ name }) => name);
+    await Promise.all([withdrawal.load(), rules.load(ofActions)]);
   }
 
   function row(label) {
@@ -156,6 +158,7 @@ export async function labelsView(root, _query, signal) {
       ),
       withdrawal.element,
     ),
+    rules.element,
   );
   outbox.addEventListener("answered", load, { signal });
   await load();
