@@ -97,7 +97,8 @@ def test_guide(run, desk):
 def test_formats(run, labelled):
     said = run(labelled, places={",0,300": ",0,100"})
     assert "Dry run: would store 3 new" in said
-    assert len((labelled / "labels.csv").read_text().splitlines()) == 5
+    rows = (labelled / "labels.csv").read_text().splitlines()
+    assert len(rows) == 6  # the example disagrees with the project's dunk, so both are there
 
 
 @checks("docs/platforms.md")
