@@ -101,6 +101,17 @@ def test_a_recording_that_has_grown_keeps_its_labels_and_its_new_frames_are_not_
     assert [task.video for task in own.select("fall", 5)] == ["cam.mp4"]
 
 
+def test_labels_arrive_though_the_file_changed_again_before_it_was_compared(own, recording, monkeypatch):
+    growing = remux(recording, recording.with_name("cam.mp4"), lambda place: place < 24)
+    own.add(growing)
+    own.annotate_video("cam.mp4", "fall", [Action(2, 8)])
+    with monkeypatch.context() as patch:
+        patch.setattr("nextclip.indexing.changed_files._of_file", lambda path, frames: None)
+        own.add(remux(recording, growing, lambda place: place < 48))
+    own.add(remux(recording, growing))
+    assert labels_of(own) == [("cam.mp4", 0, 24, (Action(2, 8),))]
+
+
 def test_labels_shift_with_a_cut_and_those_of_lost_frames_stay_with_the_old_content(own, recording):
     own.add(recording)
     old = f"rec.mp4@{own.videos()[0].id[:8]}"

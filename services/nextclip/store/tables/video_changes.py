@@ -23,6 +23,10 @@ def record(db: Connection, old_id: str, new_id: str) -> None:
     )
     db.execute(delete(video_changes).where(undone))
     db.execute(insert(video_changes).values(old_id=old_id, new_id=new_id))
+    # Labels that had yet to reach the old content go straight on, as its frames may never have been read.
+    waiting = (video_changes.c.new_id == old_id) & video_changes.c.carry_time.is_(None)
+    for earlier in db.scalars(delete(video_changes).where(waiting).returning(video_changes.c.old_id)).all():
+        record(db, earlier, new_id)
 
 
 def record_if_none(db: Connection, old_id: str, new_id: str) -> None:
