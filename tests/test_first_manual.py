@@ -1,7 +1,6 @@
 """The code in the manual of release 0.1.0 still runs, but for the breaks that the changelog lists."""
 
 import shutil
-import subprocess
 from pathlib import Path
 
 import numpy as np
@@ -16,15 +15,8 @@ from tests.support.moving_square import write_track_set
 from tests.support.processes import program
 from tests.test_manual import desk, labelled  # noqa: F401
 
-RELEASE = "907887f"
+MANUAL = Path(__file__).parent / "first_release" / "manual"
 OPERATOR = "the-operators-own-token"
-
-
-def as_released(path):
-    shown = subprocess.run(["git", "show", f"{RELEASE}:{path}"], cwd=ROOT, capture_output=True, text=True)
-    if shown.returncode:
-        pytest.skip(f"needs the commit {RELEASE} in the checkout's history")
-    return shown.stdout
 
 
 @pytest.fixture
@@ -32,7 +24,9 @@ def run(tmp_path):
     """Runs a page of that manual, without the lines that start in these ways."""
 
     def run(page, without=(), **options):
-        lines = [line for line in as_released(page).splitlines() if not line.startswith(tuple(without))]
+        lines = [
+            line for line in (MANUAL / page).read_text().splitlines() if not line.startswith(tuple(without))
+        ]
         (tmp_path / "page.md").write_text("\n".join(lines))
         return run_page(tmp_path / "page.md", tmp_path, **options)
 
@@ -41,7 +35,7 @@ def run(tmp_path):
 
 @pytest.mark.usefixtures("desk")
 def test_readme(run, tmp_path):
-    assert "Box frame" in run("README.md")
+    assert "Box frame" in run("readme.md")
     assert "a.mp4,dunk,40,88" in (tmp_path / "labels.csv").read_text()
 
 
@@ -51,7 +45,7 @@ def test_guide(run, tmp_path):
     vectors = np.random.default_rng(0).random((len(names), 8)).tolist()
     pq.write_table(pa.table({"video": names, "embedding": vectors}), tmp_path / "vectors.parquet")
     shutil.copy(tmp_path / "labels.csv", tmp_path / "truth.csv")
-    run("docs/guide.md", places={" SET ": " . "})
+    run("guide.md", places={" SET ": " . "})
     assert (tmp_path / "drawn/new.detections.mp4").exists()
     with nextclip.open(tmp_path / "work") as project:
         assert [annotation.id for annotation in project.annotations() if annotation.withdrawn] == [2]
@@ -59,12 +53,15 @@ def test_guide(run, tmp_path):
 
 @pytest.mark.usefixtures("labelled")
 def test_formats_tracking_and_extending(run, tmp_path):
-    run("docs/formats.md", places={",0,300": ",0,100"})
-    assert len((tmp_path / "labels.csv").read_text().splitlines()) == 5
+    run("formats.md", places={",0,300": ",0,100"})
+    exported = [row.split(",")[:4] for row in (tmp_path / "labels.csv").read_text().splitlines()[1:]]
+    # An import no longer replaces a person's answer, so the file's dunk in a.mp4 stands beside that one.
+    assert [row[0] for row in exported] == ["a.mp4", "a.mp4", "clip-03.mp4", "clip-06.mp4", "clip-09.mp4"]
+    assert ["a.mp4", "dunk", "40", "88"] in exported
     write_track_set(tmp_path / "SET")
-    run("docs/tracking.md")
+    run("tracking.md")
     assert (tmp_path / "curves.png").exists()
-    run("docs/extending.md", without=["./run", "buf"])  # those are for the checkout itself
+    run("extending.md", without=["./run", "buf"])  # those are for the checkout itself
 
 
 @pytest.mark.usefixtures("labelled")
@@ -77,7 +74,7 @@ def test_platforms(run, tmp_path, studio):
             "http://localhost:8090": f"{cvat.url} -l bounce --ahead 1 --token {cvat_stand_in.TOKEN}",
             "--next 8": "--next 2",
         }
-        run("docs/platforms.md", places=places)
+        run("platforms.md", places=places)
         assert len(cvat.tasks) == 1
 
 
@@ -85,13 +82,14 @@ def test_platforms(run, tmp_path, studio):
 def test_grpc_with_the_client_that_its_protos_make(run, tmp_path):
     for name in ("buf", "grpcurl"):
         program(name)
-    as_released("buf.yaml")
-    archive = subprocess.check_output(["git", "archive", RELEASE, "examples", "protos", "buf.yaml"], cwd=ROOT)
-    subprocess.run(["tar", "-x"], input=archive, cwd=tmp_path, check=True)
+    shutil.copytree(ROOT / "examples", tmp_path / "examples", ignore=shutil.ignore_patterns("node_modules"))
+    shutil.copy(MANUAL / "round.js.txt", tmp_path / "examples/node/round.js")
     plugin = Path(program("protoc-gen-es")).resolve()
     packages = next(up for up in plugin.parents if up.name == "node_modules")
     (tmp_path / "examples/node/node_modules").symlink_to(packages)
-    assert '"detections"' in run("docs/grpc.md", before="nextclip serve")
+    assert '"detections"' in run(
+        "grpc.md", places={"../../protos": ROOT / "protos/released.binpb"}, before="nextclip serve"
+    )
     assert "new.mp4,bounce,50,86" in (tmp_path / "labels.csv").read_text()
 
 
@@ -102,6 +100,6 @@ def test_operations(run, tmp_path):
         "THE_OPERATORS_TOKEN": OPERATOR,
     }
     env = {"NEXTCLIP_OPERATOR_TOKEN": OPERATOR}
-    run("docs/operations.md", without=["helm"], places=places, env=env, before="nextclip serve")
+    run("operations.md", without=["helm"], places=places, env=env, before="nextclip serve")
     with nextclip.open(tmp_path / "nextclip-project") as project:
         assert project.projects() == ["default", "restored", "sports"]

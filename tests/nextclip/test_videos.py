@@ -124,11 +124,11 @@ def test_the_commands_list_remove_and_erase_and_print_no_control_character(folde
         return done.stdout + done.stderr
 
     with nextclip.open(folder) as project:
-        project.add(own_copy(clips[0] / "clip-01.mp4", tmp_path / "day9/\x1b[2Jodd.mp4").parent)
+        project.add(own_copy(clips[0] / "clip-01.mp4", tmp_path / "day9/\x1b[2J\nodd.mp4").parent)
     shutil.rmtree(tmp_path / "day9")
 
     said = run("videos", "--missing")
-    assert r"day9/\x1b[2Jodd.mp4" in said and "clip-" not in said and "1 video is not handed out" in said
-    assert r"Erased day9/\x1b[2Jodd.mp4." in run("remove", "day9", "--erase")
+    assert r"day9/\x1b[2J\nodd.mp4" in said and "clip-" not in said and "1 video is not handed out" in said
+    assert r"Erased day9/\x1b[2J\nodd.mp4." in run("remove", "day9", "--erase")
     assert "Removed clip-02.mp4." in run("remove", "clip-02.mp4")
     assert len(json.loads(run("videos", "--json"))) == 11

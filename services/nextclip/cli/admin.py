@@ -63,7 +63,11 @@ def list_projects(
     """List the projects."""
     with reach(project, server) as opened:
         names = opened.projects()
-    print_json(names) if json else say("\n".join(names))
+    if json:
+        print_json(names)
+    else:
+        for name in names:
+            say(name)
 
 
 @jobs.command("list")

@@ -15,7 +15,7 @@ from nextclip.values.detections import Detection
 from nextclip.values.labels import Action
 from nextclip.values.progress import OnProgress
 from nextclip.values.text import counted as counted
-from nextclip.values.text import printable, printable_lines
+from nextclip.values.text import printable
 
 
 def _console(stderr: bool = False) -> Console:
@@ -25,13 +25,19 @@ def _console(stderr: bool = False) -> Console:
     return console
 
 
+def _one_line(text: str) -> str:
+    """Blank lines may come first. Any other line break is in a name, and could forge a line."""
+    line = text.lstrip("\n")
+    return text.removesuffix(line) + printable(line)
+
+
 def say(text: str = "", style: str | None = None) -> None:
-    _console().print(printable_lines(text), style=style, soft_wrap=True)
+    _console().print(_one_line(text), style=style, soft_wrap=True)
 
 
 def note(text: str, style: str | None = None) -> None:
     """For the person watching, not for the pipe."""
-    _console(stderr=True).print(printable_lines(text), style=style, soft_wrap=True)
+    _console(stderr=True).print(_one_line(text), style=style, soft_wrap=True)
 
 
 def working(text: str) -> contextlib.AbstractContextManager[OnProgress]:
