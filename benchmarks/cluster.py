@@ -51,7 +51,7 @@ def annotators(source: Source) -> None:
     with Cluster() as cluster:
         cluster.start_postgres()
         cluster.start_nats()
-        cluster.start_minio()
+        cluster.start_s3()
         os.environ |= cluster.s3_env
         settings = {
             "database_url": cluster.new_database(),

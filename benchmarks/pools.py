@@ -150,7 +150,7 @@ class Source:
             }
             for video_id, timeline in timelines.items():
                 streams.write_timeline(video_id, timeline)
-                videos.add(db, video_id, timeline, [], 0)
+                videos.add(db, video_id, timeline)
                 sources.link(db, video_id, sources.NewSource(f"/{numbers[video_id]}", str(numbers[video_id])))
             parts.plan(db, ((id_, cut_into_parts(timeline)) for id_, timeline in timelines.items()))
             for part in parts.every(db):

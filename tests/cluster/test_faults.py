@@ -10,7 +10,6 @@ import contextlib
 import itertools
 import json
 import os
-import shutil
 import signal
 import subprocess
 import threading
@@ -19,11 +18,13 @@ import uuid
 from concurrent.futures import ThreadPoolExecutor
 
 import nats
+import psutil
 import pytest
 
 import nextclip
 from nextclip.jobs.jetstream import STREAM
 from tests.support.cluster import Cluster
+from tests.support.long_videos import fixed_camera
 from tests.support.serving import wait_until
 
 pytestmark = pytest.mark.timeout(600)
@@ -37,7 +38,7 @@ class Deployed:
         self.cluster, (folder, self.truth), self.reference = cluster, clips, reference
         cluster.start_postgres()
         cluster.start_nats()
-        cluster.start_minio()
+        cluster.start_s3()
         settings = {"database_url": cluster.new_database(), "storage_url": cluster.new_bucket()}
         cluster.start_ray(nodes=2)
         settings |= {
@@ -50,7 +51,8 @@ class Deployed:
         for role in [*self.gateways, *self.coordinators]:
             role.wait()
         self.clients = [cluster.enter_context(nextclip.connect(gateway.address)) for gateway in self.gateways]
-        assert len(self.clients[0].add(folder).added) == len(self.truth)
+        for name in self.truth:  # each addition is a shard, so that a ranking needs both nodes
+            assert self.clients[0].add(folder / name).added == reference.add(folder / name).added == (name,)
         self.acknowledged, self.refusals = [], []
         self._turns, self._own = itertools.count(), threading.local()
         self._held = set()
@@ -141,6 +143,14 @@ def ranking(project):
     return [(task.video, task.reason) for task in tasks]
 
 
+def ray_workers(deployed, *doing):
+    workers = []
+    for process in (process for node in deployed.cluster.ray_nodes for process in node.family()):
+        with contextlib.suppress(psutil.NoSuchProcess):
+            workers += [process] * process.name().startswith(doing)
+    return workers
+
+
 def metrics(role, path="metrics"):
     with urllib.request.urlopen(
         f"http://127.0.0.1:{role.ports['metrics_port']}/{path}", timeout=30
@@ -149,9 +159,9 @@ def metrics(role, path="metrics"):
 
 
 @pytest.fixture(scope="module")
-def deployed(clips, indexed, tmp_path_factory):
-    copy = shutil.copytree(indexed, tmp_path_factory.mktemp("undisturbed") / "project")
-    with Cluster(small_disk=os.geteuid() == 0) as cluster, nextclip.open(copy) as reference:
+def deployed(clips, tmp_path_factory):
+    folder = tmp_path_factory.mktemp("undisturbed")
+    with Cluster(small_disk=os.geteuid() == 0) as cluster, nextclip.open(folder) as reference:
         whole = Deployed(cluster, clips, reference)
         for project in (whole.clients[0], reference):
             project.annotate_video("clip-00.mp4", LABEL, whole.truth["clip-00.mp4"])
@@ -201,17 +211,37 @@ def test_the_coordinator_freezes_and_wakes_up_replaced(deployed):
 
 def test_rays_workers_are_killed(deployed):
     with deployed.annotators_at_work():
-        family = [process for node in deployed.cluster.ray_nodes for process in node.family()]
-        workers = [process for process in family if process.name().startswith(("ray::IDLE", "ray::_call"))]
-        assert workers
-        for worker in workers:
+        for worker in wait_until(lambda: ray_workers(deployed, "ray::IDLE", "ray::_several")):
             worker.kill()
+
+
+def test_rays_workers_are_killed_while_they_index(deployed, tmp_path):
+    recording = fixed_camera(tmp_path / "night.mp4", 4800, [(0, 4800)])
+    deployed.clients[0].create_project("night")
+    with (
+        nextclip.connect(deployed.gateways[0].address, "night") as disturbed,
+        nextclip.open(tmp_path / "project") as undisturbed,
+        ThreadPoolExecutor(1) as beside,
+    ):
+        adding = beside.submit(disturbed.add, recording, progress=False)
+        wait_until(lambda: disturbed.indexing().stage == "Indexing")
+        for worker in wait_until(lambda: ray_workers(deployed, "ray::_attempt")):
+            worker.kill()
+        report = adding.result()
+
+        assert report == undisturbed.add(recording) and disturbed.status().clips == 16
+        for project in (disturbed, undisturbed):
+            project.annotate_video("night.mp4", "turn", [nextclip.Action(40, 70)], watched=(0, 300))
+        assert disturbed.detect("night.mp4", "turn") == undisturbed.detect("night.mp4", "turn") != []
 
 
 def test_a_ray_node_freezes(deployed):
     frozen = deployed.cluster.ray_nodes[0]
     with deployed.annotators_at_work():
         frozen.signal_all("suspend")
+        wait_until(
+            lambda: any("nodes do not answer" in each.log.read_text() for each in deployed.coordinators)
+        )
         deployed.wait_for_answers()
     frozen.restart()
 

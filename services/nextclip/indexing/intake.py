@@ -75,7 +75,7 @@ def enter(db: Connection, video_id: str, surveyed: Surveyed) -> list[Span]:
     """Record a new video, or a known one's new times. Returns the parts of a new one, to be planned."""
     timeline, spans = surveyed.timeline, []
     if videos.get(db, video_id) is None:
-        videos.add(db, video_id, timeline, [], 0)
+        videos.add(db, video_id, timeline)
         spans = cut_into_parts(timeline)
     else:
         parts.retime(db, video_id, timeline, surveyed.retimed)
