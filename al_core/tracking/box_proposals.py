@@ -5,6 +5,7 @@ import numpy as np
 
 from al_core.arrays import Bools, Bytes, Floats
 from al_core.tracking.boxes import Box, Frames, Image, as_path, overlap
+from al_core.tracking.scene import Pose, cut
 
 WORKING_PIXELS = 960 * 540
 """Larger pictures gain nothing."""
@@ -86,8 +87,18 @@ def _cut_out(picture: Image, point: Point, reach: float) -> Box | None:
     return x + point[0] - side / 2, y + point[1] - side / 2, w, h
 
 
+def _contrast(picture: Image, box: Floats) -> float:
+    """From 0 to 1, how far the colours in the box differ from those around it."""
+    area = Pose.of(box.tolist())
+    area.width, area.height = 1.5 * area.width, 1.5 * area.height
+    colours = (cut(picture, area, 48, 48) >> 5) @ np.array([64, 8, 1])
+    inside = np.bincount(colours[8:-8, 8:-8].ravel(), minlength=512)
+    around = np.bincount(colours.ravel(), minlength=512) - inside
+    return float(1 - np.sqrt(inside / inside.sum() * around / around.sum()).sum())
+
+
 def propose(frames: Frames, frame: int, point: Point) -> list[Box]:
-    """The likeliest first: a box is likely if it is centred on the point and other guesses agree with it."""
+    """The likeliest first: a likely box is centred on the point, stands out, and is like other guesses."""
     picture = frames[frame]
     height, width = picture.shape[:2]
     size = float(np.sqrt(width * height))
@@ -98,6 +109,7 @@ def propose(frames: Frames, frame: int, point: Point) -> list[Box]:
     weight = np.array([MOTION] * len(moving) + [1.0] * len(cuts) + [0.2])
     off_centre = np.linalg.norm((boxes[:, :2] + boxes[:, 2:] / 2 - point) / boxes[:, 2:], axis=1)
     weight *= np.exp(-0.5 * (off_centre / CENTRED) ** 2) + 1e-3
+    weight *= [_contrast(picture, box) + 0.02 for box in boxes]
     agreement = overlap(boxes[:, None], boxes[None])
     chosen: list[int] = []
     for index in np.argsort(-(agreement @ weight) * weight**0.3).tolist():

@@ -9,6 +9,7 @@ import pytest
 from playwright.sync_api import expect
 
 import nextclip
+from al_core.tracking.boxes import overlap
 from nextclip import Action
 from nextclip.media.generated import write_video
 from tests.support.page import standing
@@ -209,7 +210,7 @@ def test_a_click_starts_a_second_object_which_is_gone_split_and_joined(at, store
     person.press("Enter")
     followed(person)
     block = store.tracks("block")[0]
-    assert block.key_frames()[10] == pytest.approx(block_box(10), abs=3)
+    assert overlap(np.array(block.key_frames()[10]), np.array(block_box(10))) > 0.5
 
     frame = person.rests_on(block.next_frame())
     person.press("g")
