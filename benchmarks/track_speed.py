@@ -1,9 +1,9 @@
-"""Times tracking against one pass of OpenCV's CSRT, and measures its memory on a long video.
+"""Times tracking against one pass of OpenCV's CSRT, and clicks in long videos against short ones.
 
     uv run --with opencv-contrib-python-headless python -m benchmarks.track_speed SET [speed|growth]
 
 It uses the first 300 frames of each 640x480 video of the set (all of one that is a little shorter), with its
-longest track. The long video is the first of them, played forward and backward for 20,000 frames.
+longest track. The long videos are the start of the first of them, played forward and backward.
 """
 
 import argparse
@@ -11,15 +11,18 @@ import multiprocessing
 import statistics
 import tempfile
 import time
+from functools import partial
 from pathlib import Path
 
+import cv2
+import numpy as np
 import psutil
 
 import nextclip
 from al_core.evaluation.track_csrt import csrt_available, csrt_pass
 from al_core.tracking.boxes import as_box
 from al_core.tracking.strategies import warm_up
-from benchmarks.timing import peak_gib
+from benchmarks.timing import peak_gib, row, seconds, shown
 from nextclip.media.decoding import frames
 from nextclip.media.generated import write_video
 from nextclip.simulation.track_sets import TrueVideo, truth_files
@@ -27,13 +30,14 @@ from nextclip.simulation.tracks import NO_CSRT
 from tests.support.long_videos import repeat
 from tests.support.serving import serving
 
-FRAMES, LONG, CLICKS = 300, 20_000, 8
+FRAMES, CLICKS, LOOP = 300, 8, 125
+LONG = {(640, 480): 20_000, (1920, 1080): 3_000}
 
 
 def clips(folder):
     for file in truth_files(folder):
-        shown = next(frames(next((folder / "videos").glob(f"{file.stem}.*")))).shown
-        if (shown.width, shown.height) == (640, 480):
+        first = next(frames(next((folder / "videos").glob(f"{file.stem}.*")))).shown
+        if (first.width, first.height) == (640, 480):
             video = TrueVideo(file)
             track = max(video.tracks, key=lambda track: len(track.truth))
             truth, pictures = track.truth[:FRAMES], video.frames(track, video.size)
@@ -44,13 +48,13 @@ def timed_clicks(project, video, truth):
     """Seconds to the first answer, and from each click to the next frame."""
     started = time.perf_counter()
     track = project.track(video, {0: truth[0]})
-    seconds = []
+    times = []
     for _ in range(CLICKS + 1):
         frame = track.next_frame(force=True)
-        seconds.append(time.perf_counter() - started)
+        times.append(time.perf_counter() - started)
         started = time.perf_counter()
         track.set_box(frame, as_box(truth[frame]))
-    return seconds[0], seconds[1:]
+    return times[0], times[1:]
 
 
 def speed(folder, scratch):
@@ -79,33 +83,50 @@ def speed(folder, scratch):
             )
 
 
-def click_through_long_video(folder, truth):
+def slowest_click(project, video, truth, length):
+    """Of three that halve and quarter a track of two key frames."""
+    ends = {frame: as_box(truth[frame % len(truth)]) for frame in (0, length - 1)}
+    track = project.track(video, ends, frames=(0, length))
+    track.next_frame(force=True)
+
+    def click(frame):
+        track.set_box(frame, as_box(truth[frame % len(truth)]))
+        track.next_frame(force=True)
+
+    slowest = max(seconds(partial(click, length * quarters // 4)) for quarters in (2, 1, 3))
+    track.withdraw()
+    return slowest
+
+
+def click_through(folder, video, truth, length):
     warm_up()
     with nextclip.open(folder, model="none") as project:
-        track = project.track("long.mp4", {0: truth[0]}, frames=(0, LONG))
-        for frame in (None, 10_000, 1_000, 500, 100, 50):
-            keys = [key.frame for key in track.info.key_frames]
-            stretch = min((key for key in keys if key > (frame or 0)), default=LONG)
-            started = time.perf_counter()
-            if frame:
-                track.set_box(frame, as_box(truth[frame % len(truth)]))
-            track.next_frame()
-            seconds = time.perf_counter() - started
-            what = "click" if frame else "first answer"
-            print(f"{what}, {stretch:,} frames: {seconds:.2f} s, {1000 * seconds / stretch:.2f} ms a frame")
+        short, long = (slowest_click(project, video, truth, frames) for frames in (FRAMES, length))
+    row(
+        f"a click in {length:,} frames of {video}",
+        f"{shown(long)}; in {FRAMES}, {shown(short)}",
+        long / short,
+        most=3,
+    )
     print(f"peak memory of the process: {peak_gib(psutil.Process()):.2f} GiB")
 
 
 def growth(folder, scratch):
     _, pictures, truth = next(clips(folder))
-    write_video(scratch / "loop.mp4", pictures + pictures[::-1])
-    repeat(scratch / "loop.mp4", scratch / "long.mp4", LONG)
-    with nextclip.open(scratch / "long", model="none") as project:
-        project.add(scratch / "long.mp4", progress=False)
-    arguments = (scratch / "long", [*truth, *truth[::-1]])
-    child = multiprocessing.get_context("spawn").Process(target=click_through_long_video, args=arguments)
-    child.start()
-    child.join()
+    pictures, truth = (
+        pictures[:LOOP] + pictures[LOOP - 1 :: -1],
+        np.vstack([truth[:LOOP], truth[LOOP - 1 :: -1]]),
+    )
+    for (width, height), length in LONG.items():
+        video, project = scratch / f"{width}x{height}.mp4", scratch / f"{width}x{height}"
+        if not project.exists():
+            write_video(scratch / "loop.mp4", (cv2.resize(picture, (width, height)) for picture in pictures))
+            with nextclip.open(project, model="none") as opened:
+                opened.add(repeat(scratch / "loop.mp4", video, length), progress=False)
+        arguments = (project, video.name, truth * np.tile([width / 640, height / 480], 2), length)
+        child = multiprocessing.get_context("spawn").Process(target=click_through, args=arguments)
+        child.start()
+        child.join()
 
 
 if __name__ == "__main__":

@@ -11,8 +11,6 @@ from nextclip.values.requests.box_proposals import ProposeBoxRequest
 from nextclip.values.requests.key_frames import CreateTrackRequest, GetTrackRequest, ListTracksRequest
 from nextclip.values.requests.paths import GetTrackPathRequest, NextFrameRequest
 
-__all__ = ["Track", "TrackCalls"]
-
 
 class TrackCalls(Calls):
     def track(

@@ -9,6 +9,8 @@ from nextclip.store.tables.track_boxes import BoxRun
 from nextclip.store.tables.tracks import StoredTrack
 
 MOST_NEIGHBOURS = 30
+LONG_NEIGHBOUR = 2000
+"""A short track does not wait for one that has more frames than this, and four times its own."""
 
 
 class TrackState(NamedTuple):
@@ -33,8 +35,9 @@ def read_scenes(db: Connection, wanted: list[StoredTrack]) -> list[TrackInScene]
         info = track.info
         if info.finished or info.strategy == "ecl":
             return ()
-        ids = [other for other in tracks.ids(db, "", track.video.id, during=info.span) if other != info.id]
-        ids = ids[-MOST_NEIGHBOURS:]
+        longest = max(4 * (info.end_frame - info.start_frame), LONG_NEIGHBOUR)
+        crossing = tracks.ids(db, "", track.video.id, during=info.span, longest=longest)
+        ids = [other for other in crossing if other != info.id][-MOST_NEIGHBOURS:]
         states.update({other: read_state(db, tracks.get(db, other)) for other in ids if other not in states})
         found = (states[other] for other in ids)
         return tuple(each for each in found if each.track.info.finished or each.track.info.strategy != "ecl")

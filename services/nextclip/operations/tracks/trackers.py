@@ -65,7 +65,8 @@ class _Session:
                 return alone
             # Estimates are compared by identity: an unchanged track gives the same object again.
             sources = [alone, *(estimate for _, estimate in others)]
-            if self._together is None or list(map(id, self._together[0])) != list(map(id, sources)):
+            same = self._together and list(map(id, self._together[0])) == list(map(id, sources))
+            if self._together is None or not same or self._together[1].pending:
                 around = neighbours(keys, range(*state.track.info.span), others)
                 self._together = sources, self._tracker.estimate(keys, around, wait) if around else alone
             return self._together[1]

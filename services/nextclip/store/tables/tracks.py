@@ -135,6 +135,7 @@ def ids(
     limit: int | None = None,
     withdrawn: bool = False,
     during: tuple[int, int | None] = (0, None),
+    longest: int | None = None,
 ) -> list[int]:
     """Oldest first. An empty `label` or `video_id` matches all. Each shares a frame with `during`."""
     wanted = [
@@ -143,5 +144,7 @@ def ids(
     wanted += [tracks.c.video_id.not_in(_REMOVED_VIDEOS), tracks.c.end_frame > during[0]]
     if during[1] is not None:
         wanted.append(tracks.c.start_frame < during[1])
+    if longest is not None:
+        wanted.append(tracks.c.end_frame - tracks.c.start_frame <= longest)
     query = select(tracks.c.id).where(tracks.c.id > after, tracks.c.withdrawn == withdrawn, *wanted)
     return list(db.scalars(query.order_by(tracks.c.id).limit(limit)))
