@@ -22,9 +22,9 @@ _SIDE = 64
 Point = tuple[float, float]
 
 
-def _aligned(grey: Bytes, corners: Floats | None, other: Image) -> Image:
+def _aligned(grey: Bytes, corners: Floats, other: Image) -> Image:
     """`other`, moved as the camera has moved since it was taken."""
-    if corners is None or len(corners) < 8:
+    if len(corners) < 8:
         return other
     there, found, _ = cv2.calcOpticalFlowPyrLK(grey, cv2.cvtColor(other, cv2.COLOR_RGB2GRAY), corners, None)
     kept = found[:, 0] == 1
@@ -38,8 +38,9 @@ def _aligned(grey: Bytes, corners: Floats | None, other: Image) -> Image:
 def _change(frames: Frames, frame: int) -> Floats:
     """How far each pixel differs from the same place in most of the frames around."""
     picture = frames[frame]
-    grey = np.asarray(cv2.cvtColor(picture, cv2.COLOR_RGB2GRAY))
-    corners = cv2.goodFeaturesToTrack(grey, 200, 0.01, 12)
+    grey = np.asarray(cv2.cvtColor(picture, cv2.COLOR_RGB2GRAY), np.uint8)
+    found = cv2.goodFeaturesToTrack(grey, 200, 0.01, 12)
+    corners = np.asarray([] if found is None else found, np.float32)
     around = [frame + step for step in _APART if 0 <= frame + step < len(frames)] or [frame]
     changes = []
     for other in (frames[each] for each in around):

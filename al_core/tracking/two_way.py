@@ -21,6 +21,8 @@ from al_core.tracking.scene import Scene
 LONG_STRETCH = 300
 """A longer stretch is likely to need a click, so one is asked for even before it has been followed."""
 UNFOLLOWED_DOUBT = 0.3
+UNCHECKED_DOUBT = 0.05
+"""The least doubt far from a track's only key frame, as nothing has checked the pass from it."""
 SHARED_DOUBT = 0.3
 """Of a box that both this track and another are sure of."""
 
@@ -100,8 +102,10 @@ class TwoWayTracker:
                 continue
             stretch = self._fuse(ends, others)
             path[frames] = stretch.path
-            shared = SHARED_DOUBT * taken(stretch.path, others, frames)
-            doubt[frames] = np.maximum(stretch.doubt, shared) * free[frames]
+            least = SHARED_DOUBT * taken(stretch.path, others, frames)
+            if len(keys) == 1:
+                least += UNCHECKED_DOUBT * (np.arange(len(frames)) > 10)
+            doubt[frames] = np.maximum(stretch.doubt, least) * free[frames]
             worth[frames] = gain(stretch, doubt[frames])
         worth *= 1 - np.exp(-abs(np.arange(count) - nearest_key(keys, count)) / 2)  # little is new by a key
         path = clip_to_picture(path, self._scene.width, self._scene.height)

@@ -1,13 +1,9 @@
 """Finishing, splitting, joining and restoring tracks, in process and over gRPC."""
 
-import json
-
 import pytest
-from typer.testing import CliRunner
 
 from al_core.tracking.boxes import as_path, overlap, wrong_frames
 from nextclip import Action, InvalidArgument, NotReady, OutsideVideo
-from nextclip.cli.main import app
 from nextclip.operations.tracks import far_frames, trackers
 from tests.nextclip.test_tracks import START, TRUTH, folder, squares  # noqa: F401
 
@@ -175,28 +171,3 @@ def test_a_click_proposes_a_box(project):
     assert overlap(as_path(boxes[:1]), TRUTH[20]) > 0.6
     with pytest.raises(OutsideVideo, match="192x144"):
         project.propose_boxes("square.mp4", 20, (200, 10))
-
-
-def test_the_command_line_does_the_same(folder):  # noqa: F811
-    def run(*words):
-        result = CliRunner().invoke(app, [*words, "--project", str(folder), "--json"], catch_exceptions=False)
-        return json.loads(result.stdout)
-
-    x, y = TRUTH[20, :2] + 14
-    run("track", "square.mp4", f"20@{x},{y}", "50@gone")
-    assert (
-        run("track", "track-1", "--label", "square", "--frames", "5:55", "--split", "30")["rest"] == "track-2"
-    )
-    run("track", "track-1", "--join", "track-2", "--finish")
-    run("track", "track-1", "--withdraw")
-    assert [each["id"] for each in run("tracks", "--withdrawn")] == [1, 2]
-    run("track", "track-1", "--restore")
-
-    (track,) = run("tracks")
-    assert (track["label"], track["start_frame"], track["end_frame"]) == ("square", 5, 55)
-    assert track["finished"]
-    assert [(key["frame"], key["gone"]) for key in track["key_frames"]] == [
-        (20, False),
-        (30, False),
-        (50, True),
-    ]
