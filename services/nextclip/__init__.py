@@ -4,7 +4,7 @@ from typing import Any
 
 from nextclip.client.project import Project
 from nextclip.client.saved_detector import Detector
-from nextclip.client.tracks import Track
+from nextclip.client.track import Track
 from nextclip.media.files import StrPath
 from nextclip.values.clips import Clip, Known
 from nextclip.values.detections import Detection, LabelRules, Waypoint
