@@ -20,6 +20,18 @@ from tests.support.exchange import add_imaginary
 
 _TEXTS = {
     "seconds.csv": "Title\nFile Name;Behavior;Start (s);End (s);track\na.mp4;dunk;0:01,5;2,25;\nb;x;;;\n",
+    "joined.csv": 'video,label,Onset (ms),duration,n\na,x,1.000,500,"b\nc"\nlabel,video,to,from\nx,b,1,.5\n',
+    "rows.csv": 'video,frame,label,unwatched\na,1,x,\na,2,,"[""y""]"\nb,119,y,\n',
+    "simba.csv": ",Nose_x,Low_prob_detections_0.1,Attack,Sniff\n0,1.5,0,1,0\n1,2.5,1,-1,1\n",
+    "headless.tsv": "o\t2016\ta.mp4\t8\tm\ts\t\t\tSTATE\t1\t2\t1\t\t\n"
+    "o\t2016\tb.mp4\t8\tm\tp\t\t\tPOINT\t5\t5\tNA\t\t\n",
+    "titled.csv": "Time offset (s),1\nTime,Media file path,Total length,Subject,Behavior,Status\n"
+    "2,a.mp4,8,m,s,START\n6,b.mp4,8,m,s,STOP\n",
+    "playlist.boris": """{"behaviors_conf": {"0": {"code": "s", "type": "State event"}},
+        "observations": {"o": {"type": "MEDIA", "file": {"1": ["a.mp4", "b.mp4"], "2": ["c.mp4"]},
+        "time offset": 1,
+        "observation time interval": [1, 8], "events": [[2, "m", "s", "", ""], [6, "m", "s", "", ""]],
+        "media_info": {"length": {"a.mp4": 4}, "offset": {"2": 1}}}}}""",
     "ava.csv": "a,0001,0.1,0.2,0.5,0.9,12,1\na,0002,0.1,0.2,0.5,0.9,12,1\nb,0001\n",
 }
 _CONFIG = b"""<View><Video name="v" value="$video" frameRate="$fps"/><VideoRectangle name="r" toName="v"/>
@@ -84,7 +96,9 @@ def parsers(scratch: Path):
             ),
             "configuration": Parser(from_text(Config.parse), _CONFIG),
             "span": Parser(from_text(lambda text: spans.read_answers([text], "")), b"a=4:8@1,2,3.5,4"),
-            "key frame": Parser(from_text(tracks._read_key_frame), b"4@1,2,3.5,4"),
+            "key frame": Parser(
+                from_text(lambda text: tracks._read_key_frame(text, project, "a.mp4")), b"4@1,2,3.5,4"
+            ),
             "page token": Parser(from_text(lambda text: read_token(text, "", 0)), b"WyJhIiwgMV0="),
         }
 

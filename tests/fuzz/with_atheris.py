@@ -16,8 +16,13 @@ import atheris
 
 with atheris.instrument_imports(include=["nextclip"]):
     import nextclip.operations.exchange.imports  # noqa: F401
+    from nextclip.formats.registry import function
+    from nextclip.values.formats import FORMATS
     from tests.fuzz.parsers import parsers
     from tests.fuzz.test_parsers import AWKWARD
+
+    for each in FORMATS:
+        function(each, "read")
 
 
 def mutate(data, most, seed):
@@ -41,9 +46,8 @@ def main(folder, seconds):
             try:
                 found[name].survives(data[1:])
             except Exception as error:
-                place = [
-                    step for step in traceback.extract_tb(error.__traceback__) if "nextclip" in step.filename
-                ][-1]
+                steps = traceback.extract_tb(error.__traceback__)
+                place = ([step for step in steps if "nextclip" in step.filename] or steps)[-1]
                 (
                     folder / f"{name} {Path(place.filename).stem}:{place.lineno} {type(error).__name__}"
                 ).write_bytes(data[1:])

@@ -6,6 +6,7 @@ import hashlib
 import numpy as np
 
 from nextclip.runtime.workspace import Workspace
+from nextclip.store.db.schema.index import clips
 from nextclip.store.tables import sources, videos
 from nextclip.values.settings import load_settings
 from nextclip.values.timeline import Timeline
@@ -46,5 +47,7 @@ def add_imaginary(folder, names, frames, size=(320, 240), rate=30):
         for name in names:
             video_id = hashlib.sha256(name.encode()).hexdigest()
             workspace.folder.streams.write_timeline(video_id, timeline)
-            videos.add(db, video_id, timeline, [(0, frames)], 0)
+            videos.add(db, video_id, timeline)
+            whole = {"start_frame": 0, "end_frame": frames, "start_tick": 0, "end_tick": frames}
+            db.execute(clips.insert().values(video_id=video_id, **whole))
             sources.link(db, video_id, sources.NewSource(f"/films/{name}", name))

@@ -43,8 +43,8 @@ def _is_event(cells: list[str]) -> bool:
     return len(cells) > len(_LAST_HEADINGS) and cells[-6] in ("STATE", "POINT") and is_number(cells[-5])
 
 
-def recognises(document: Document, options: ImportOptions) -> bool:
-    return not options.columns and _header(document) is not None
+def recognises(document: Document, _options: ImportOptions) -> bool:
+    return _header(document) is not None
 
 
 def read(document: Document, findings: Findings) -> None:

@@ -4,7 +4,7 @@ import math
 import re
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -13,10 +13,11 @@ from nextclip.formats.cells import Grid, Row, first_rows
 from nextclip.formats.documents import Document
 from nextclip.formats.ethograms import Bout, Media, add_bouts, media, playlist
 from nextclip.formats.findings import LATE_SECONDS, Findings
-from nextclip.formats.headings import key, note_unread
+from nextclip.formats.headings import key, mapped, note_unread
 from nextclip.formats.numbers import readings
 from nextclip.formats.sheets import Sheet
 from nextclip.values.errors import InvalidArgument
+from nextclip.values.exchange import ImportOptions
 
 FIRST_HEADINGS = (
     *("Observation id", "Observation date", "Description", "Observation type", "Source", "Time offset (s)"),
@@ -72,9 +73,11 @@ def read_observations(
     findings: Findings,
     offset: float = 0.0,
 ) -> None:
-    for code, name in enumerate((ids := whole.grid.names(whole.column("observationid")))[0]):
+    whole = _with_mapped_columns(whole, findings.options)
+    names, codes = whole.grid.names(whole.column("observationid"))
+    for code, name in enumerate(names):
         table, place = (
-            Table(whole.grid.where(ids[1] == code)),
+            Table(whole.grid.where(codes == code)),
             f"observation {name!r}" if name else "the events",
         )
         files = table.texts(*_MEDIA)
@@ -91,6 +94,17 @@ def read_observations(
             add_bouts(findings, bouts, played, place)
     unread = [at for at, heading in enumerate(whole.grid.headings) if not _READ.fullmatch(key(heading))]
     note_unread(whole.grid, unread, findings)
+
+
+def _with_mapped_columns(table: Table, options: ImportOptions) -> Table:
+    """Another column, such as the category, may be the label."""
+    headings = list(table.grid.headings)
+    for role, heading in mapped(options):
+        if (chosen := table.column(key(heading))) is None:
+            raise InvalidArgument(f"there is no column {heading!r}.")
+        if role == "label" and (usual := table.column("behavior")) is not None:
+            headings[usual], headings[chosen] = "Behavior itself", "Behavior"
+    return Table(replace(table.grid, headings=headings))
 
 
 def title_offset(document: Document) -> float:

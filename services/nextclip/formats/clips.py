@@ -92,10 +92,8 @@ def files(sheets: Sequence[Sheet]) -> dict[str, bytes]:
         video, (label, start, end) = clip.sheet.video, clip.entry[:3]
         name = f"{number:05}_{_file_name(without_ending(video.name))}_{start}-{end}.mp4"
         by_video[video.row.id][f"{clip.split}/{folders[label]}/{name}"] = clip
-    rows = (_row(path, clip) for own in by_video.values() for path, clip in own.items())
-    found = {"clips.csv": csv_bytes(_HEADINGS, rows)}
     # Loaders number the classes by the folders that they find, so every split has them all.
-    found |= {
+    found = {
         f"{split}/{folders[label]}/": b"" for split in sorted({s.split for s in sheets}) for label in classes
     }
     size, encoders = 0, ThreadPoolExecutor(_ENCODERS)
@@ -108,7 +106,10 @@ def files(sheets: Sequence[Sheet]) -> dict[str, bytes]:
             )
     finally:
         encoders.shutdown(cancel_futures=True)
-    return found
+    if not size:
+        raise NotReady(" ".join(["No clip could be cut.", *[s.failure for s in sheets if s.failure][:3]]))
+    rows = (_row(path, clip) for own in by_video.values() for path, clip in own.items() if path in found)
+    return {"clips.csv": csv_bytes(_HEADINGS, rows)} | found
 
 
 def _row(path: str, clip: _Clip) -> list[object]:
@@ -132,13 +133,15 @@ def _encoded(clips: dict[str, _Clip]) -> dict[str, bytes]:
         ]
         try:
             write_clips(sheet.original(), sheet.video.timeline, spans)
-        except UnreadableVideo as error:
-            raise UnreadableVideo(f"{sheet.video.name} cannot be cut: {error}.") from None
+        except (NotReady, UnreadableVideo) as error:
+            sheet.failure = f"The clips of {sheet.video.name} were left out: {str(error).rstrip('.')}."
+            return {}
         return {path: target.read_bytes() for path, target in targets.items()}
 
 
 def notes(sheets: Sequence[Sheet]) -> Iterator[str]:
-    clips = [clip for clip in _clips(sheets) if not clip.entry.conflict]
+    clips = [clip for clip in _clips(sheets) if not (clip.entry.conflict or clip.sheet.failure)]
+    yield from (sheet.failure for sheet in sheets if sheet.failure)
     counts, classes = Counter(clip.split for clip in clips), {clip.entry.label for clip in clips}
     yield "Clips: " + ", ".join(f"{count:,} in {split}" for split, count in counts.most_common()) + "."
     if len({sheet.recording for sheet in sheets}) == 1:

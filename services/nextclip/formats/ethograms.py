@@ -14,6 +14,7 @@ from nextclip.values.errors import InvalidArgument, OutsideVideo
 from nextclip.values.labels import Action, Box
 
 _ROUNDING = 0.001  # seconds; both tools keep milliseconds, so an instant may fall just before its frame
+_SLIVER = 0.01  # seconds; a bout that reaches no further into a video is not in it
 _MARK = "nextclip"
 _BOX = re.compile(r"box=" + ",".join([r"(-?\d{1,9}(?:\.\d+)?(?:e-\d\d?)?)"] * 4))
 
@@ -71,13 +72,18 @@ def add_bouts(
     times = np.array([bout[1:3] for bout in bouts], np.float64).reshape(-1, 2) - findings.options.offset
     _check_times(findings, bouts, times, played)
     times[times[:, 0] == times[:, 1]] += _ROUNDING
+    placed = np.zeros(len(bouts), np.bool_)
     for each in played:
         if each.video < 0:
+            placed |= ~((times[:, 1] < each.start) | (times[:, 0] > each.start + each.length))  # and reported
             continue
         footage, own = findings.videos[each.video], times - each.start
         last = not any(other.start > each.start for other in played)
         length = min(each.length, footage.row.seconds) + last * 2 * _ROUNDING
-        inside = np.flatnonzero((own[:, 1] > _ROUNDING / 2) & (own[:, 0] < length))
+        shared = np.minimum(own[:, 1], length) - np.maximum(own[:, 0], 0)
+        wholly = (own[:, 0] >= 0) & (own[:, 0] < length) & (own[:, 1] <= length)
+        inside = np.flatnonzero(wholly | (shared > _SLIVER))
+        placed[inside] = True
         frames = findings.frames_between(each.video, own[inside]).tolist()
         actions = [
             (bouts[at].label, Action(start, end, _box(bouts[at].remark)))
@@ -92,6 +98,7 @@ def add_bouts(
             within = min([first, *(span[0] for span in frames)]), max([after, *(span[1] for span in frames)])
         findings.mentioned.update([] if scored and not bouts else [(each.video, *within)])
         findings.add_answer(each.video, actions, within, stated, place)
+    findings.notes["{} left out, as no video plays at that time.|event"] += int((~placed).sum())
 
 
 def _check_times(

@@ -1,6 +1,7 @@
 """What a table's columns are, by their headings or by what the user says of them."""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
@@ -56,7 +57,7 @@ def _meaning(word: str) -> tuple[str, int, str] | None:
     implied = "frames" if time["before"] == "frame" else "seconds" if time["before"] or time["time"] else ""
     unit = next((unit for unit in _UNITS if time[unit]), implied)
     role = "watched_" * bool(time["watched"]) + next(side for side in _SIDES if time[side])
-    return role, [*_UNITS, ""].index(unit), unit
+    return role, 2 * [*_UNITS, ""].index(unit) + (unit == implied), unit
 
 
 def mapped(options: ImportOptions) -> list[tuple[str, str]]:
@@ -82,15 +83,16 @@ class Columns:
     def of(headings: Sequence[str], options: ImportOptions) -> "Columns":
         keys, said = [key(heading[:100]) for heading in headings], {key(h): r for r, h in mapped(options)}
         best: dict[str, tuple[int, int, str]] = {}
-        twice = []
+        ranked: dict[tuple[str, int], list[str]] = defaultdict(list)
         for column, word in enumerate(keys):
             lone_offset = "offset" in word and word not in said and not any("onset" in k for k in keys)
             if (meaning := _meaning(key(said.get(word, word)))) and not lone_offset:
                 role, rank = meaning[0], -1 if word in said else meaning[1]
-                twice += [headings[column]] * (role in best and best[role][0] == rank)
+                ranked[role, rank].append(headings[column])
                 best[role] = min(best.get(role, (99, 0, "")), (rank, column, meaning[2]))
         if "x" not in best and "y" not in best:  # then a width and a height are the picture's
             best = {role: found for role, found in best.items() if role not in ("w", "h")}
+        twice = [heading for role, found in best.items() for heading in ranked[role, found[0]][1:]]
         ignored = {column for column, word in enumerate(keys) if said.get(word) == "ignore"}
         return Columns({r: b[1] for r, b in best.items()}, {r: b[2] for r, b in best.items()}, ignored, twice)
 

@@ -84,6 +84,8 @@ class Sheet:
     recording: str = ""
     split: str = ""
     """In a training set: what it must stay with, and its side."""
+    failure: str = ""
+    """Why its pictures could not be had."""
 
     @property
     def actions(self) -> list[Entry]:

@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from al_core.arrays import Bytes
 
 Layout = Literal["gray", "rgb24", "bgr24"]
-_Signal = NDArray[np.float32]
+_Levels = NDArray[np.uint16]
 
 # The codes of ITU-T H.273.
 _BT709, _YCGCO, _BT2020, _ICTCP = 1, 8, 9, 14
@@ -30,11 +30,11 @@ _LMS_TO_BT2020 = np.linalg.inv(np.array([[1688, 2146, 262], [683, 2951, 462], [9
 _BT2020_TO_BT709 = np.array(
     [[1.6605, -0.5876, -0.0728], [-0.1246, 1.1329, -0.0083], [-0.0182, -0.1006, 1.1187]]
 )
-_GREY = np.array([0.299, 0.587, 0.114], np.float32)
 
 _PAPER_WHITE = 203  # cd/m², which BT.2408 maps to the white of an ordinary screen
 _KNEE = 0.7  # of paper white; brighter light is squeezed into what is left
-_LEVELS = 4096
+_BRIGHTEST = 1000  # cd/m²
+_TOP = 65535
 
 
 @dataclass(frozen=True)
@@ -75,55 +75,59 @@ def converted(
     frame: av.VideoFrame, size: tuple[int, int], layout: Layout, colours: Colours, scaler: VideoReformatter
 ) -> Bytes:
     """The picture as an ordinary screen shows it, for colours that are not `ordinary`."""
+    import cv2  # slow to import
 
-    def scaled(pixels: str) -> _Signal:
-        small = scaler.reformat(frame, *size, pixels, interpolation="AREA", threads=1)
-        return small.to_ndarray().astype(np.float32)
+    def scaled(pixels: str) -> _Levels:
+        return np.asarray(scaler.reformat(frame, *size, pixels, interpolation="AREA", threads=1).to_ndarray())
 
     if colours.deep_grey:
-        rgb = np.repeat(scaled("gray16le")[..., None], 3, axis=2) / (2**colours.bits - 1)
-    elif colours.matrix in (_YCGCO, _ICTCP):
-        rgb = _unmixed(scaled("yuv444p16le"), colours, frame.color_range == _FULL_RANGE)
+        grey = cv2.convertScaleAbs(scaled("gray16le"), alpha=255 / (2**colours.bits - 1))
+        return np.asarray(grey if layout == "gray" else cv2.cvtColor(grey, cv2.COLOR_GRAY2RGB))
+    if colours.matrix in (_YCGCO, _ICTCP):
+        levels = _unmixed(scaled("yuv444p16le"), colours, frame.color_range == _FULL_RANGE)
     else:
-        rgb = scaled("rgb48le") / 65535
+        levels = scaled("rgb48le")
     if colours.transfer in (_PQ, _HLG):
-        rgb = _tone_mapped(rgb, colours)
-    picture = rgb @ _GREY if layout == "gray" else rgb[..., :: -1 if layout == "bgr24" else 1]
-    return np.asarray(np.rint(picture.clip(0, 1) * 255), np.uint8)
+        light = np.asarray(cv2.transform(_light(colours.transfer).take(levels), _to_bt709(colours)))
+        rgb = _tones().take(light)
+    else:
+        rgb = np.asarray(cv2.convertScaleAbs(levels, alpha=1 / 257))
+    if layout == "rgb24":
+        return rgb
+    return np.asarray(cv2.cvtColor(rgb, cv2.COLOR_RGB2GRAY if layout == "gray" else cv2.COLOR_RGB2BGR))
 
 
-def _unmixed(planes: _Signal, colours: Colours, full_range: bool) -> _Signal:
+def _unmixed(planes: _Levels, colours: Colours, full_range: bool) -> _Levels:
     """R'G'B' from YCgCo, or L'M'S' from ICtCp."""
-    black, spans = (0, [65535] * 3) if full_range else (16 * 256, [219 * 256, 224 * 256, 224 * 256])
-    signal = np.asarray((planes - [black, 32768, 32768]) / spans, np.float32)
-    if colours.matrix == _YCGCO:
-        return _mixed(signal, _FROM_YCGCO)
-    return _mixed(signal, _ICTCP_TO_LMS.get(colours.transfer, _ICTCP_TO_LMS[_PQ]))
+    black, spans = (0, [_TOP] * 3) if full_range else (16 * 256, [219 * 256, 224 * 256, 224 * 256])
+    signal = (planes - np.array([black, 32768, 32768], np.float32)) * (_TOP / np.array(spans, np.float32))
+    ictcp = _ICTCP_TO_LMS.get(colours.transfer, _ICTCP_TO_LMS[_PQ])
+    matrix = _FROM_YCGCO if colours.matrix == _YCGCO else ictcp
+    return np.asarray((signal @ matrix.T.astype(np.float32)).clip(0, _TOP), np.uint16)
 
 
-def _tone_mapped(signal: _Signal, colours: Colours) -> _Signal:
-    light = _light(colours.transfer)[np.rint(signal.clip(0, 1) * (_LEVELS - 1)).astype(np.intp)]
-    if colours.matrix == _ICTCP:
-        light = _mixed(light, _LMS_TO_BT2020)
-    if colours.primaries != _BT709:
-        light = _mixed(light, _BT2020_TO_BT709).clip(0)
-    excess = np.maximum(light - _KNEE, 0)
-    squeezed = light - excess + (1 - _KNEE) * excess / (excess + 1 - _KNEE)
-    return np.asarray(squeezed ** (1 / 2.4), np.float32)
+def _to_bt709(colours: Colours) -> NDArray[np.float64]:
+    primaries = np.eye(3) if colours.primaries == _BT709 else _BT2020_TO_BT709
+    return np.asarray(primaries @ _LMS_TO_BT2020 if colours.matrix == _ICTCP else primaries)
 
 
 @cache
-def _light(transfer: int) -> _Signal:
-    """The light of each level of the signal, as a share of paper white (BT.2100)."""
-    signal = np.linspace(0, 1, _LEVELS)
+def _light(transfer: int) -> _Levels:
+    """The light of each level of the signal (BT.2100), up to `_BRIGHTEST`."""
+    signal = np.linspace(0, 1, _TOP + 1)
     if transfer == _PQ:
         root = signal ** (1 / 78.84375)
         nits = 10_000 * (np.maximum(root - 0.8359375, 0) / (18.8515625 - 18.6875 * root)) ** (16384 / 2610)
     else:
         bright = (np.exp((signal - 0.55991073) / 0.17883277) + 0.28466892) / 12
         nits = 1000 * np.where(signal <= 0.5, signal**2 / 3, bright) ** 1.2
-    return np.asarray(nits / _PAPER_WHITE, np.float32)
+    return np.asarray(np.rint(np.minimum(nits / _BRIGHTEST, 1) * _TOP), np.uint16)
 
 
-def _mixed(pixels: _Signal, matrix: NDArray[np.floating] | NDArray[np.integer]) -> _Signal:
-    return np.asarray(pixels @ matrix.T.astype(np.float32))
+@cache
+def _tones() -> Bytes:
+    """What an ordinary screen is sent for each level of light."""
+    light = np.linspace(0, _BRIGHTEST / _PAPER_WHITE, _TOP + 1)
+    excess = np.maximum(light - _KNEE, 0)
+    squeezed = light - excess + (1 - _KNEE) * excess / (excess + 1 - _KNEE)
+    return np.asarray(np.rint(255 * squeezed ** (1 / 2.4)), np.uint8)

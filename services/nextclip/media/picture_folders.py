@@ -7,6 +7,7 @@ import itertools
 import os
 import re
 import zipfile
+import zlib
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
@@ -78,7 +79,7 @@ def opened(path: Path) -> Iterator[Pictures]:
             yield pictures
     except OSError as error:
         raise UnreadableVideo(f"it cannot be read ({error.strerror})") from error
-    except (zipfile.BadZipFile, NotImplementedError) as error:
+    except (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError) as error:
         raise UnreadableVideo(f"the zip cannot be read ({error})") from error
 
 

@@ -22,6 +22,7 @@ Stored = tuple[int, av.VideoFrame, bool]
 _Numbered = tuple[int, av.VideoFrame | None]
 
 _CAREFUL_FRAMES = 300
+_MOSTLY = 0.95  # if this share of the frames is wanted, none is worth skipping
 _MOST_REORDERING = 16  # frames that a codec may hold back
 _CAN_SKIP = {"h264", "mpeg2video"}  # codecs whose packets say that no other frame refers to them
 _WITHHOLDING = {"h264", "hevc"}
@@ -65,15 +66,16 @@ def _quickly(path: Path, table: FrameTable, packets: Packets, wanted: Ints, thre
     with open_video(path, threads) as (container, stream):
         cursor = PacketCursor(path, container, stream, packets)
         for first, end in itertools.pairwise([0, *breaks.tolist(), len(wanted)]):
-            run = wanted[first:end].tolist()
-            needed = set(table.order[run].tolist()) if stream.cctx.name in _CAN_SKIP else None
+            run = wanted[first:end]
+            sparse = len(run) < _MOSTLY * (reached[end - 1] - entries[first])
+            needed = set(table.order[run].tolist()) if sparse and stream.cctx.name in _CAN_SKIP else None
             came = _run(cursor, stream, table, int(entries[first]), int(reached[end - 1]), needed)
             if entries[first]:
                 key = int(table.numbers[entries[first]])
                 if (opening := _opening(came, key))[0] != key:
                     return
                 came = itertools.chain([opening], came)
-            for frame in run:
+            for frame in map(int, run):
                 number, picture = _opening(came, frame)
                 if number != frame or picture is None:
                     return

@@ -1,6 +1,8 @@
 """Numbers and times a video's frames from its packets, decoding only as much as that takes."""
 
+import contextlib
 import dataclasses
+import threading
 from array import array
 from datetime import datetime
 from functools import lru_cache
@@ -61,7 +63,18 @@ def survey(path: Path, fps: float | None = None, count: int | None = None) -> Fr
     except OSError as error:
         raise UnreadableVideo(f"it cannot be read ({error.strerror})") from error
     state = details.st_ino, details.st_size, details.st_mtime_ns
-    return _survey(path, state, fps, count)
+    with _turn(path):  # a page asks for many previews of one file at once
+        if count is None:
+            return _survey(path, state, fps, None)
+        with contextlib.suppress(UnreadableVideo):
+            if (table := _survey(path, state, fps, None)).timeline.frames == count:
+                return table
+        return _survey(path, state, fps, count)
+
+
+@lru_cache(maxsize=64)
+def _turn(_path: Path) -> threading.Lock:
+    return threading.Lock()
 
 
 @lru_cache(maxsize=16)
@@ -71,7 +84,8 @@ def _survey(path: Path, _state: object, fps: float | None, count: int | None) ->
         return table
     samples = np.unique(table.key_frames[np.linspace(0, len(table.key_frames) - 1, 9).astype(int)])
     peak = max(brightest(frame) for _, frame, _ in stored_pictures(path, table, samples, 1))
-    colours = dataclasses.replace(table.shown.colours, bits=max(peak.bit_length(), 8))
+    bits = next(depth for depth in (8, 10, 12, 14, 16) if peak < 2**depth)
+    colours = dataclasses.replace(table.shown.colours, bits=bits)
     return dataclasses.replace(table, shown=dataclasses.replace(table.shown, colours=colours))
 
 

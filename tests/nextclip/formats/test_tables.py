@@ -68,6 +68,11 @@ def test_what_is_not_read_is_reported(load):
     )
 
 
+def test_the_column_that_states_its_unit_is_the_one_read(unfilmed, load):
+    report = load("t.csv", "video,label,start_time,start_seconds,end_seconds", "a,jump,13:05:00,0.5,1.5")
+    assert spans_of(unfilmed) == JUMP and "'start_time'" in report.notes[0]
+
+
 def test_ditto_marks_swallow_no_row(load):
     with pytest.raises(nextclip.InvalidArgument, match="line 3: a quote is left open"):
         load("t.csv", f"{FRAMES},note", "a,jump,1,20,blurred", 'b,jump,30,40,"', 'long,jump,50,60,"')

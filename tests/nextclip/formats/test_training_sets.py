@@ -28,6 +28,8 @@ def test_a_loader_gets_each_action_and_only_watched_negatives(tmp_path):
         project.export(tmp_path / "set", "clips", split="75/25")
         with pytest.raises(nextclip.InvalidArgument, match="there already"):
             project.export(tmp_path / "set", "clips")
+        files[0].unlink()
+        assert "The clips of 0.mp4 were left out" in project.export(format="clips").notes[0]
 
     class Clips(torch.utils.data.Dataset):
         def __init__(self, root):

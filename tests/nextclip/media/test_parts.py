@@ -1,7 +1,10 @@
 """Any part of a video has the same frames as the whole, and damage moves none of them."""
 
+from fractions import Fraction
+
 import av
 import cv2
+import numpy as np
 import pytest
 
 from nextclip.media import picture_folders, pictures
@@ -55,6 +58,25 @@ def test_a_part_has_its_own_frames_and_costs_only_them(tmp_path, name, packets_d
         packets_decoded.clear()
         assert numbers_shown(path, table, wanted, threads=1 + len(wanted) % 2) == list(wanted)
     assert len(packets_decoded) <= 30
+
+
+def test_divx_with_two_frames_in_a_packet_has_each_in_its_place(tmp_path):
+    with av.open(record(tmp_path / "a.avi", "mpeg4", **B_FRAMES | {"bf": "1"})) as source:
+        coded = [(bytes(each), each.is_keyframe) for each in source.demux() if each.size]
+        with av.open(path := tmp_path / "packed.avi", "w") as packed:
+            stream, start = packed.add_stream_from_template(source.streams.video[0]), b"\0\0\1\xb6"
+            is_b = [data.split(start)[1][0] >> 6 == 2 for data, _ in coded] + [False]
+            for place, (data, key) in enumerate(coded):
+                named = data.replace(start, b"\0\0\1\xb2DivX503b1393p" + start) if key else data
+                both = named + coded[place + 1][0] if is_b[place + 1] else named
+                packet = av.Packet(start + b"\x50\0\x7f" if is_b[place] else both)
+                packet.stream, packet.pts, packet.dts, packet.is_keyframe = stream, place, place, key
+                packet.time_base = Fraction(1, 30)
+                packed.mux(packet)
+    table = survey(path)
+    assert table.timeline.seconds == pytest.approx(np.arange(61) / 30)
+    for wanted in (range(60), range(13, 26), [11, 12, 35, 36, 59]):
+        assert numbers_shown(path, table, wanted, threads=2) == list(wanted)
 
 
 def test_a_stream_that_refreshes_its_picture_bit_by_bit_has_whole_pictures(tmp_path):
