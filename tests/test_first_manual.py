@@ -56,8 +56,8 @@ def test_formats_tracking_and_extending(run, tmp_path):
     run("formats.md", places={",0,300": ",0,100"})
     exported = [row.split(",")[:4] for row in (tmp_path / "labels.csv").read_text().splitlines()[1:]]
     # An import no longer replaces a person's answer, so the file's dunk in a.mp4 stands beside that one.
-    assert [row[0] for row in exported] == ["a.mp4", "a.mp4", "clip-03.mp4", "clip-06.mp4", "clip-09.mp4"]
-    assert ["a.mp4", "dunk", "40", "88"] in exported
+    assert [row[0] for row in exported] == [f"clip-0{number}.mp4" for number in (0, 0, 3, 6, 9)]
+    assert ["clip-00.mp4", "dunk", "40", "88"] in exported
     write_track_set(tmp_path / "SET")
     run("tracking.md")
     assert (tmp_path / "curves.png").exists()
