@@ -13,6 +13,7 @@ from datetime import datetime
 from typing import NamedTuple, SupportsIndex
 
 from nextclip.values.errors import InvalidArgument
+from nextclip.values.text import counted
 
 
 class Box(NamedTuple):
@@ -170,11 +171,11 @@ class Agreement:
     """Those pairs, and the actions that only one person marked."""
 
     def __str__(self) -> str:
-        clips = f"{self.clips:,} clip{'s' * (self.clips != 1)} labelled twice"
+        clips = f"{counted(self.clips, 'clip')} labelled twice"
         if not self.actions:
             return f"{clips}, with no action in them"
         kappa = "" if self.kappa is None else f"kappa {self.kappa:.2f} by frame, "
-        return f"{clips}: {kappa}{self.matched_actions:,} of {self.actions:,} actions matched"
+        return f"{clips}: {kappa}{self.matched_actions:,} of {counted(self.actions, 'action')} matched"
 
 
 @dataclass(frozen=True)

@@ -27,6 +27,7 @@ from nextclip.values.limits import (
 from nextclip.values.requests.answers import AnnotateRequest, Answer, MoveActionRequest
 from nextclip.values.spans import Span, overlap
 from nextclip.values.tasks import Task
+from nextclip.values.text import counted
 from nextclip.values.viewings import Viewing, span_of
 
 
@@ -106,7 +107,7 @@ def _the_one_meant(named: Action, actions: list[Action], label: str) -> Action:
 def _refuse_to_erase(change: Change, subject: Subject) -> None:
     if count := len(change.actions(subject)):
         raise InvalidArgument(
-            f"That would remove {count:,} action{'s' * (count > 1)} of {subject.label} from the video. "
+            f"That would remove {counted(count, 'action')} of {subject.label} from the video. "
             'If you mean it, say which frames you watched: watched="all", or --watched all.'
         )
 

@@ -12,6 +12,7 @@ from nextclip.values.labels import Annotation, Receipt
 from nextclip.values.limits import LARGEST_PAGE
 from nextclip.values.outcomes import Outcome
 from nextclip.values.resolution import Excerpt
+from nextclip.values.text import counted
 
 _MOST_NAMED = 3
 
@@ -78,7 +79,7 @@ def _listed(db: Connection, excerpts: list[Excerpt]) -> str:
     if len(excerpts) == len(first):
         return text
     actions = sum(len(excerpt.viewing.actions) for excerpt in excerpts)
-    return f"{len(excerpts):,} answers with {actions:,} action{'s' * (actions != 1)}, among them {text}"
+    return f"{len(excerpts):,} answers with {counted(actions, 'action')}, among them {text}"
 
 
 def _said(part: Annotation) -> str:

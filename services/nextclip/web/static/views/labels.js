@@ -145,7 +145,7 @@ export async function labelsView(root, _query, signal) {
     h(".row.wrap.bar", tabs("labels"), count, form(create, fresh, h("button", "Create"))),
     table,
     h(
-      ".columns.label-tools",
+      ".label-tools",
       h(
         "section.card",
         h("h2", "Second opinions"),
