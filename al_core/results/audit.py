@@ -13,6 +13,7 @@ the detector: it sets only the rates, the expectations and the stakes, and so on
 """
 
 from dataclasses import dataclass, field
+from functools import cached_property
 
 import numpy as np
 
@@ -60,7 +61,7 @@ class Clips:
     def room(self, quantity: int) -> Floats:
         """What each clip may hold beyond what was seen: no clip is taken to be far fuller than any so far."""
         if quantity == COUNT:
-            full = np.full(len(self.keys), self.largest(COUNT) + 1)
+            full = self.largest(COUNT) + self.open
         else:
             at_once = (self.seen[SECONDS] / self.seconds).max(initial=0)
             full = self.seconds * max(np.ceil(at_once - 0.05), 1)
@@ -70,9 +71,14 @@ class Clips:
         """Where these clips are in the pool; -1 for one that has left it."""
         if not len(self.keys):
             return np.full(len(keys), -1)
-        order = np.argsort(self.keys, kind="stable")
-        found = order[np.searchsorted(self.keys, keys, sorter=order).clip(max=len(order) - 1)]
-        return np.where(self.keys[found] == keys, found, -1)
+        order, ordered = self._by_key
+        found = np.searchsorted(ordered, keys).clip(max=len(order) - 1)
+        return np.where(ordered[found] == keys, order[found], -1)
+
+    @cached_property
+    def _by_key(self) -> tuple[Ints, Ints]:
+        order = np.argsort(self.keys)
+        return order, self.keys[order]
 
 
 @dataclass(frozen=True, eq=False)
@@ -125,7 +131,8 @@ class Audit:
     def add(self, round_: AuditRound) -> None:
         places = self.clips.places(round_.keys)
         drawn = places[round_.drawn]
-        count = int(np.r_[(drawn >= 0) & self.clips.open[drawn], True].argmax())
+        waiting = np.append(self.clips.open, False)[drawn]  # a clip that has left, at -1, is not waited for
+        count = int(np.append(waiting, True).argmax())
         if not count:
             return
         elapsed = np.cumsum(round_.waits()[:count])
@@ -195,9 +202,7 @@ class Audit:
 
 def _amount(credit_sum: float, priority: Floats, credit: Floats, room: Floats) -> float:
     """How much must be placed, in clips of the lowest `priority` first, for its credit to reach this sum."""
-    order = np.argsort(priority, kind="stable")
-    order = order[room[order] > 0]
+    spare = np.flatnonzero(room)
+    order = spare[np.argsort(priority[spare], kind="stable")]
     sums, amounts = np.r_[0, np.cumsum((credit * room)[order])], np.r_[0, np.cumsum(room[order])]
-    if credit_sum >= sums[-1]:  # what has no credit cannot be needed to reach a sum, nor ruled out by one
-        return float(amounts[-1] if credit_sum > 0 else 0)
     return float(np.interp(credit_sum, sums, amounts)) if credit_sum > 0 else 0.0

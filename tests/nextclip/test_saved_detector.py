@@ -84,8 +84,7 @@ def test_each_night_it_takes_what_is_new_and_a_dead_camera_is_no_quiet_night(fol
         )
         return done, found, [(row["video"][0], row["status"], row["seconds"]) for row in files]
 
-    done, (first, *others), files = run()
-    assert not others, (first, others)
+    done, (first,), files = run()
     assert done.returncode == 2 and "c.mp4" in done.stderr
     assert files == [("a", "found", "4"), ("b", "none found", "4"), ("c", "could not be read", "")]
     assert float(first["start_seconds"]) == pytest.approx(int(first["start_frame"]) / 30, abs=1e-3)

@@ -8,7 +8,7 @@ import typer
 
 from nextclip.cli.options import AnnotatorOption, JsonOption, ProjectOption, ServerOption, reach
 from nextclip.cli.output import as_span, note, print_json, print_table, say, working
-from nextclip.media.files import find_videos
+from nextclip.media.files import absolute, scan
 from nextclip.values.detections import Detection
 from nextclip.values.errors import InvalidArgument, NotFound, UnreadableVideo
 from nextclip.values.exchange import USEFUL_SCORE
@@ -64,10 +64,12 @@ def detect(
 def _files_under(video: str) -> list[str]:
     if not Path(video).is_dir():
         return [video]
-    files, problems = find_videos([video])
+    files, problems, passed_over = scan([video])
+    for remark in passed_over:
+        note(remark)
     for problem in problems:
         note(f"Skipped {problem.path}: {problem.reason}.", "yellow")
-    return [str(Path(video, file.name)) for file in files]
+    return [str(Path(video, file.path.relative_to(absolute(video)))) for file in files]
 
 
 def similar(

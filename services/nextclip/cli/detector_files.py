@@ -11,7 +11,7 @@ from nextclip.cli.options import JsonOption, LabelFilter, ProjectOption, ServerO
 from nextclip.cli.output import as_span, counted, note, print_json, print_table, say, working
 from nextclip.client.exchange import write_whole
 from nextclip.client.saved_detector import Detector, Searched
-from nextclip.media.files import absolute, content_id
+from nextclip.media.files import absolute, content_id, scan
 from nextclip.values.errors import InvalidArgument, UnreadableVideo
 from nextclip.values.exchange import USEFUL_SCORE
 
@@ -96,6 +96,8 @@ def run_detector(
     if len({result.video for result in results}) < len(results):
         results = [replace(result, video=str(result.path)) for result in results]
     _show(results, output, json)
+    for remark in scan(videos).notes:
+        note(remark)
     for result in results:
         if result.problem:
             note(f"Could not read {result.path}: {result.problem}.", "red")

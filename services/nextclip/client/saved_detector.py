@@ -156,6 +156,7 @@ class Detector:
         on_share: Callable[[float], object],
     ) -> tuple[list[Detection], Timeline]:
         from nextclip.coordinator.detectors import to_detections
+        from nextclip.coordinator.results.event_list import without_repeats
         from nextclip.media.analysis import step_features
 
         features, timeline = step_features(
@@ -164,11 +165,10 @@ class Detector:
             on_share,
             threads,
         )
-        found = [
-            d
-            for label in labels
-            for d in to_detections(self._saved.by_label[label].detect(features), label, timeline)
-        ]
+        by_label = (
+            to_detections(self._saved.by_label[label].detect(features), label, timeline) for label in labels
+        )
+        found = itertools.chain.from_iterable(map(without_repeats, by_label))
         return sorted((d for d in found if d.score >= min_score), key=lambda d: -d.score), timeline
 
     def _draw(

@@ -40,6 +40,7 @@ def report_files(sections: Sequence[Section]) -> dict[str, bytes]:
         "base64": lambda content: base64.b64encode(content).decode(),
         "duration": _duration,
         "number": lambda value: f"{value:,.0f}",
+        "rate": lambda value: f"{value:.1f}" if 0 < value < 10 else f"{value:,.0f}",
         "percent": lambda share: f"{share:.1%}" if 0 < share < 0.1 else f"{share:.0%}",
     }
     page = environment.get_template(PAGE).render(sections=sections, charts=report_charts, today=date.today())

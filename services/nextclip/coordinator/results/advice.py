@@ -71,11 +71,9 @@ def _proof(now: Standing) -> str:
 
 
 def _during_audit(now: Standing) -> tuple[str, str, bool]:
-    count = (
-        f"The audit puts the count at {now.count.value:,.0f} ({now.count.low:,.0f} to {now.count.high:,.0f})."
-    )
+    count = f"The audit puts the count between {now.count.low:,.0f} and {now.count.high:,.0f}."
     if now.count.margin > MARGIN:
-        more = f"To within {MARGIN:.0%} takes {_minutes(now.seconds_to_audit)} more."
+        more = f"Counting to within {MARGIN:.0%} takes {_minutes(now.seconds_to_audit)} more."
         return "audit", f"Keep going. {count} {more} {_skipped(now)}".strip(), False
     alone = (
         _held_out(now)

@@ -87,6 +87,13 @@ def distinct(finds: Iterable[Detection], pause: float) -> list[Bout]:
     return kept
 
 
+def without_repeats(finds: Iterable[Detection]) -> list[Detection]:
+    """Best first, and unchanged. With no people's actions to go by, only finds that coincide are the same."""
+    ordered = sorted(finds, key=lambda found: -found.score)
+    kept = {(bout.start, bout.end, bout.box, bout.score) for bout in distinct(ordered, 0)}
+    return [find for find in ordered if (find.start_frame, find.end_frame, find.box, find.score) in kept]
+
+
 def joined(
     people: list[Bout], stretches: Sequence[Viewing], finds: Iterable[Bout], pause: float
 ) -> list[Bout]:

@@ -10,6 +10,7 @@ from al_core.examples import Features
 from al_core.features.step_values import OWN
 from nextclip.coordinator.catalogue import Catalogue
 from nextclip.coordinator.detectors import to_detections
+from nextclip.coordinator.results.event_list import without_repeats
 from nextclip.indexing.step_streams import recipe_in_force
 from nextclip.indexing.waiting import await_refined, await_words
 from nextclip.media.analysis import step_features, word_features
@@ -61,7 +62,8 @@ def detect(workspace: Workspace, request: DetectRequest) -> Detections:
         max(timeline.frames // _FRAMES_PER_DETECTION, _FEWEST_DETECTIONS), MOST_DETECTIONS
     )
     strong = [candidate for candidate in found if candidate.score >= request.min_score]
-    return Detections(tuple(to_detections(strong[:limit], label, timeline)))
+    detections = to_detections(strong[: 2 * limit], label, timeline)
+    return Detections(tuple((detections if hough else without_repeats(detections))[:limit]))
 
 
 def _read(

@@ -61,7 +61,7 @@ def by_time(recordings: Sequence[Recording], width: float | None) -> tuple[Row, 
     placed = list(zip(offsets, recordings, strict=True))
     footage = [(offset, offset + each.seconds) for offset, each in placed]
     covered = _union(footage)
-    width = width or next((w for w in _BIN_SECONDS if _count(covered, w) <= _USUAL_BINS), _BIN_SECONDS[-1])
+    width = width or _fitting(covered)
     check_count(_count(covered, width), _MOST_BINS, "bins of time")
     bins = sorted({number for span in covered for number in _bins(span, width)})
 
@@ -114,6 +114,15 @@ def _union(spans: Spans) -> Spans:
 
 def _bins(span: tuple[float, float], width: float) -> range:
     return range(math.floor(span[0] / width), math.ceil(span[1] / width - 1e-9))
+
+
+def _fitting(spans: Spans) -> float:
+    """Few enough bins hold footage, and the gaps between recordings are not far more."""
+    whole = [(spans[0][0], spans[-1][1])]
+    fits = (
+        w for w in _BIN_SECONDS if _count(spans, w) <= _USUAL_BINS and _count(whole, w) <= 4 * _USUAL_BINS
+    )
+    return next(fits, _BIN_SECONDS[-1])
 
 
 def _count(spans: Spans, width: float) -> int:

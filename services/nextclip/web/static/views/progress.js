@@ -82,7 +82,7 @@ function qualityCurve({ seconds_spent, milestones }) {
   const name = `Average precision over ${spent}`;
   return h(
     ".statistic.quality",
-    h("span.quiet", "Average precision, 0 to 100%, with its interval"),
+    h("span.quiet", "Along the way, 0 to 100%"),
     svg(
       "svg",
       { viewBox: "0 0 1 1", preserveAspectRatio: "none", role: "img", "aria-label": name },

@@ -2,7 +2,7 @@
 
 import { call, insist } from "../lib/api.js";
 import { fill, h, videoName, waiting } from "../lib/dom.js";
-import { counted, duration, percent } from "../lib/format.js";
+import { counted, percent } from "../lib/format.js";
 import { tabs } from "../lib/navigation.js";
 import { outbox } from "../lib/outbox.js";
 import { link, project } from "../lib/project.js";
@@ -11,6 +11,14 @@ import { choices, estimated, nothingYet, range, whole } from "./figures.js";
 
 const MOST_ROWS = 200;
 const HEADINGS = ["Status", "Footage", "Watched", "Events", "By people", "Time", "Share", "Median bout"];
+
+const rate = (value) => (value > 0 && value < 10 ? value.toFixed(1) : whole(value));
+
+/** Finer than `duration`, as an interval's ends must differ. */
+function length(seconds) {
+  if (seconds < 120) return `${seconds.toFixed(1)} s`;
+  return seconds < 7200 ? `${(seconds / 60).toFixed(1)} min` : `${(seconds / 3600).toFixed(1)} h`;
+}
 
 export async function reportView(root, query, signal) {
   root.classList.add("padded");
@@ -59,10 +67,10 @@ function headline(report) {
     h(
       ".statistics",
       estimated("True count", count, whole),
-      estimated("Total time", report.seconds, duration),
+      estimated("Total time", report.seconds, length),
       estimated("Recall of the list", report.recall, percent),
       estimated("Precision of the list", report.precision, percent),
-      estimated("False alarms an hour", report.false_alarms_per_hour, whole),
+      estimated("False alarms an hour", report.false_alarms_per_hour, rate),
     ),
     unsure && h(audited_clips ? ".row" : ".row.hint", h("p.grow", `${basis} ${report.advice}`), audit),
   );
@@ -91,11 +99,11 @@ function table(heading, rows, open) {
 }
 
 const cells = (row) => [
-  duration(row.seconds),
+  length(row.seconds),
   percent(row.seconds_watched / row.seconds),
   whole(row.events),
   whole(row.by_people),
-  duration(row.event_seconds),
+  length(row.event_seconds),
   percent(row.event_seconds / row.seconds),
-  row.median_seconds == null ? "" : duration(row.median_seconds),
+  row.median_seconds == null ? "" : length(row.median_seconds),
 ];
