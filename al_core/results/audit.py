@@ -61,11 +61,12 @@ class Clips:
     def room(self, quantity: int) -> Floats:
         """What each clip may hold beyond what was seen: no clip is taken to be far fuller than any so far."""
         if quantity == COUNT:
-            full = self.largest(COUNT) + self.open
+            full: Floats = self.largest(COUNT) + self.open.astype(np.float64)
         else:
             at_once = (self.seen[SECONDS] / self.seconds).max(initial=0)
             full = self.seconds * max(np.ceil(at_once - 0.05), 1)
-        return np.where(self.watched, self.unsure[quantity], np.maximum(full - self.seen[quantity], 0))
+        spare = np.maximum(full - self.seen[quantity], 0)
+        return np.asarray(np.where(self.watched, self.unsure[quantity], spare))
 
     def places(self, keys: Ints) -> Ints:
         """Where these clips are in the pool; -1 for one that has left it."""

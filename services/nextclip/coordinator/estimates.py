@@ -22,7 +22,7 @@ from nextclip.coordinator.results.layout import layout_of
 from nextclip.coordinator.results.tally import Tally
 from nextclip.store.tables import annotations, estimates, held_out
 from nextclip.values.status import Estimate, Interval
-from nextclip.values.videos import counted
+from nextclip.values.text import counted
 
 _FEWEST_ACTIONS = 2  # for a figure of quality
 _MOST_OF_THEM = 0.9
@@ -63,7 +63,14 @@ def estimate(tally: Tally, audit: Audit) -> Estimate:
     quality = as_interval(trial.average_precision()) if basis else None
     left = as_interval(now.left) if tally.scan or now.left_is_bounded else None
     return Estimate(
-        quality and quality.value, left and left.value, advice, enough, True, quality, basis, left, next_step
+        average_precision=quality.value if quality else None,
+        positives_left=left.value if left else None,
+        advice=advice,
+        enough=enough,
+        quality=quality,
+        basis=basis,
+        left=left,
+        next_step=next_step,
     )
 
 
@@ -73,7 +80,7 @@ def _standing(tally: Tally, audit: Audit) -> Standing:
     expected = audit_plan.corrected(audit)[COUNT]
     count, audited = audit.total(COUNT, expected), evidence.in_audit(tally, audit)
     by_find = most_left(_answers_to_find(tally, audit), int(clips.open.sum()))
-    by_find += clips.room(COUNT) @ clips.skipped
+    by_find += float(clips.room(COUNT) @ clips.skipped)
     left = Bounds.around(count.value - known, max(count.low - known, 0), min(count.high - known, by_find))
 
     likeliest = np.argsort(-expected * clips.open, kind="stable")

@@ -37,7 +37,9 @@ def in_last_answers(tally: Tally) -> tuple[Trial, int]:
     """Their tasks' suggestions were made before the answers. Also returns how many clips those are."""
     places = np.flatnonzero(np.isin(tally.layout.ids, list(tally.suggested)) & (tally.watched_share >= 1))
     finds = (np.array(tally.suggested[tally.layout.clips[place].id], np.float64) for place in places)
-    return Trial.of(_clip(tally, place, own) for place, own in zip(places, finds, strict=True)), len(places)
+    return Trial.of(_clip(tally, place, own) for place, own in zip(places.tolist(), finds, strict=True)), len(
+        places
+    )
 
 
 def _clip(tally: Tally, place: int, finds: Floats, inclusion: float = 1.0) -> Stretch:

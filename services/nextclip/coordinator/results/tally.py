@@ -51,7 +51,7 @@ class Tally:
     @cached_property
     def scan(self) -> Scan | None:
         """None while the label has no action to learn from."""
-        return self._detector and scan_of(self.catalogue, self._pool, self._detector, self.label)
+        return scan_of(self.catalogue, self._pool, self._detector, self.label) if self._detector else None
 
     @cached_property
     def people(self) -> dict[str, list[Bout]]:

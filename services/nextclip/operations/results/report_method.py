@@ -6,7 +6,7 @@ from al_core.results.trials import SAME_EVENT
 from nextclip.operations.results.events import Listing
 from nextclip.values.reports import Row
 from nextclip.values.status import Interval
-from nextclip.values.videos import counted
+from nextclip.values.text import counted
 
 
 def method(listing: Listing, total: Row, count: Interval) -> str:

@@ -25,7 +25,7 @@ from nextclip.store.tables import unreadable, versions, videos
 from nextclip.values.errors import NextclipError, NotReady
 from nextclip.values.events import PERSON
 from nextclip.values.limits import MOST_LABELS, check_count
-from nextclip.values.reports import Draw, Recording, Report
+from nextclip.values.reports import Draw, Recording, Report, Row
 from nextclip.values.requests.reports import GetReportRequest, OneReport, ReportFiles, WriteReportRequest
 from nextclip.values.status import Interval
 
@@ -67,7 +67,7 @@ def _report(
     listed = listing.scores[listing.scores >= listing.threshold]
     rates = accuracy(listing.by_people, listed, listing.threshold, count, listing.audited)
     hours = max(total.seconds - total.seconds_watched, 1e-3) / 3600
-    folders = []
+    folders: list[Row] = []
     for name, own in report_rows.folders_of(recordings).items():
         row = report_rows.summary(name, own)
         if row.seconds and len(folders) < _FOLDERS_WITH_INTERVALS:

@@ -16,7 +16,7 @@ def _standing(label: str) -> ColumnElement[bool]:
 
 def edges(db: Connection, label: str) -> dict[str, set[int]]:
     """For each video, the frames at which someone began or stopped watching."""
-    found = defaultdict(set[int])
+    found: dict[str, set[int]] = defaultdict(set)
     spans = select(annotations.c.video_id, annotations.c.watched_start, annotations.c.watched_end)
     for video_id, start, end in db.execute(spans.where(_standing(label), ~annotations.c.added)):
         found[video_id] |= {start, end}

@@ -39,6 +39,5 @@ def put(db: Connection, label: str, version: int, estimate: Estimate) -> None:
 
 
 def _loaded(stored: dict[str, Any]) -> Estimate:
-    return Estimate(
-        **{name: Interval(**value) if isinstance(value, dict) else value for name, value in stored.items()}
-    )
+    intervals = {name: Interval(**stored[name]) for name in ("quality", "left") if stored[name]}
+    return Estimate(**stored | intervals)
