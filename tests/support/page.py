@@ -1,4 +1,4 @@
-"""The page's server, and the browsers that drive it."""
+"""The page's server, and Chromium to drive it."""
 
 import contextlib
 import os
@@ -25,17 +25,6 @@ _QUIET = [
     "--no-first-run",
     "--host-resolver-rules=MAP *.test 127.0.0.1, MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
 ]
-FIREFOX = shutil.which("firefox-esr")
-_QUIET_FIREFOX = {
-    "app.update.enabled": False,
-    "datareporting.policy.dataSubmissionEnabled": False,
-    "media.gmp-manager.updateEnabled": False,
-    "network.captive-portal-service.enabled": False,
-    "network.connectivity-service.enabled": False,
-    "network.dns.disabled": True,
-    "network.proxy.type": 0,
-    "network.trr.mode": 5,
-}
 
 
 @contextlib.contextmanager
@@ -57,15 +46,6 @@ def chromium():
     """It looks up no name, and takes every name under .test for this machine."""
     with sync_playwright() as playwright:
         yield playwright.chromium.launch(executable_path=CHROMIUM, args=_QUIET)
-
-
-@contextlib.contextmanager
-def firefox():
-    """Mozilla's own build, driven by WebDriver BiDi. It looks up no name."""
-    with sync_playwright() as playwright:
-        yield playwright.firefox.launch(
-            channel="moz-firefox", executable_path=FIREFOX, firefox_user_prefs=_QUIET_FIREFOX
-        )
 
 
 def standing(project, video):

@@ -3,17 +3,14 @@
 import pytest
 
 import nextclip
-from tests.support.page import CHROMIUM, FIREFOX, Visit, chromium, firefox, http_server
+from tests.support.page import CHROMIUM, Visit, chromium, http_server
 
 
 @pytest.fixture(scope="module")
-def browser(request):
-    """Chromium, unless a test asks for "firefox"."""
-    name = getattr(request, "param", "chromium")
-    path, start = {"chromium": (CHROMIUM, chromium), "firefox": (FIREFOX, firefox)}[name]
-    if path is None:
-        pytest.skip(f"needs {name} on PATH")
-    with start() as running:
+def browser():
+    if CHROMIUM is None:
+        pytest.skip("needs chromium on PATH")
+    with chromium() as running:
         yield running
 
 

@@ -12,6 +12,7 @@ import nextclip
 from nextclip.media.decoding import frames
 from nextclip.media.scaling import Scaler
 from tests.support import numbered
+from tests.support.firefox import run_in_firefox
 from tests.support.page import http_server
 
 UNEVEN = np.random.default_rng(0).choice(
@@ -52,12 +53,16 @@ STEP_THROUGH = """async ([count, width, height]) => {
 }"""
 
 
-def step_through(person, count, size):
-    """Each frame number that the page names, with the picture that goes with it."""
+def pictures_in(steps, size):
+    """Each frame number that the page named, with the picture that went with it."""
     return {
         int(number): np.frombuffer(base64.b64decode(data), np.uint8).reshape(size[::-1])
-        for number, data in person.page.evaluate(STEP_THROUGH, [count, *size])
+        for number, data in steps
     }
+
+
+def step_through(person, count, size):
+    return pictures_in(person.page.evaluate(STEP_THROUGH, [count, *size]), size)
 
 
 def open_clip(person, server, name, frame):
@@ -86,12 +91,7 @@ def numbered_project(tmp_path_factory):
         yield project, server
 
 
-@pytest.mark.parametrize(
-    ("browser", "name"),
-    [*(("chromium", name) for name in VIDEOS), ("firefox", "29.97.mp4"), ("firefox", "variable.mkv")],
-    indirect=["browser"],
-    scope="module",
-)
+@pytest.mark.parametrize("name", VIDEOS)
 def test_each_frame_shows_its_own_number_and_is_stored_under_it(visit, numbered_project, name):
     project, server = numbered_project
     person = visit(server.url)
@@ -125,8 +125,7 @@ def test_each_frame_shows_its_own_number_and_is_stored_under_it(visit, numbered_
     person.draw((30, 50, 120, 80), (numbered.WIDTH, numbered.HEIGHT))
     person.press("Enter")
     person.saved()
-    (stored,) = (each for each in project.annotations(video=name) if not each.withdrawn)
-    project.withdraw(stored.id)  # another browser starts afresh
+    (stored,) = project.annotations(video=name)
     assert stored.actions == (nextclip.Action(start, last + 1, (30, 50, 120, 80)),)
     assert (stored.watched_start, stored.watched_end) == (first, end)
 
@@ -147,7 +146,12 @@ PAUSE_WHEN_BUSY = """async () => {
 }"""
 
 
-@pytest.mark.parametrize("browser", ["chromium", "firefox"], indirect=True)
+def number_in_still(picture):
+    assert picture, "the page called itself paused before it had the picture"
+    content = np.frombuffer(base64.b64decode(picture.partition(",")[2]), np.uint8)
+    return numbered.number_in(cv2.imdecode(content, cv2.IMREAD_GRAYSCALE))
+
+
 def test_after_a_pause_on_a_busy_machine_the_number_is_that_of_the_picture(visit, numbered_project):
     _, server = numbered_project
     person = visit(server.url)
@@ -155,9 +159,26 @@ def test_after_a_pause_on_a_busy_machine_the_number_is_that_of_the_picture(visit
     for _ in range(5):
         person.press("Home", "Space")
         number, picture = person.page.evaluate(PAUSE_WHEN_BUSY)
-        assert picture, "the page called itself paused before it had the picture"
-        content = np.frombuffer(base64.b64decode(picture.partition(",")[2]), np.uint8)
-        assert numbered.number_in(cv2.imdecode(content, cv2.IMREAD_GRAYSCALE)) == number
+        assert number_in_still(picture) == number
+
+
+@pytest.mark.parametrize("name", ["29.97.mp4", "variable.mkv"])
+def test_firefox_shows_each_frame_under_its_own_number(numbered_project, name, tmp_path):
+    script = f"""async () => {{
+      const press = (key) => dispatchEvent(new KeyboardEvent("keydown", {{key}}));
+      while (!document.querySelector(".picture video")) await new Promise(requestAnimationFrame);
+      const steps = await ({STEP_THROUGH})([70, 60, 40]), pauses = [];
+      while (pauses.length < 5) {{
+        ["Home", " "].forEach(press);
+        pauses.push(await ({PAUSE_WHEN_BUSY})());
+      }}
+      return [steps, pauses];
+    }}"""
+    folder = numbered_project[1].projects.settings.project
+    steps, pauses = run_in_firefox(folder, f"#clip?video={name}&label=seen", script, tmp_path)
+    shown = {frame: numbered.number_in(image) for frame, image in pictures_in(steps, (60, 40)).items()}
+    assert shown == {frame: frame for frame in range(70)}
+    assert [number_in_still(picture) for _, picture in pauses] == [number for number, _ in pauses]
 
 
 def misplaced(shown, truth):
