@@ -28,6 +28,7 @@ _ANSWERS = 21
 # From the key to the second frame that the next clip presents, so that the picture is really moving.
 _ANSWER = """async ([key, watching]) => {
   await new Promise((resolve) => setTimeout(resolve, watching));
+  while (document.body.ariaDisabled) await new Promise(requestAnimationFrame);
   const playing = () => document.querySelector(".picture video");
   const [old, started] = [playing(), performance.now()];
   dispatchEvent(new KeyboardEvent("keydown", {key}));
@@ -87,7 +88,7 @@ def next_clip(source: Source, browser) -> None:
         )
         unprepared = answers(person, 500)[1:]
         person.page.close()
-    for what, times in (("after 1.5 s of watching", usual), ("with no pause at all", hurried)):
+    for what, times in (("after 1.5 s of watching", usual), ("as soon as the page takes a key", hurried)):
         median = float(np.median(times))
         figures = f"slowest {shown(max(times))}; {shown(np.median(unprepared))} without loading ahead"
         row(

@@ -1,6 +1,5 @@
 """The HTTP server: the page, the calls behind it, and any other routes that it is given."""
 
-import importlib
 import socket
 import threading
 from collections.abc import Iterable
@@ -14,12 +13,11 @@ from fastapi.staticfiles import StaticFiles
 
 from nextclip.runtime.projects import Projects
 from nextclip.values.errors import Unavailable
-from nextclip.web import access
+from nextclip.web import access, call_routes, preview_routes
 from nextclip.web.failures import explain_failures
 from nextclip.web.guard import Guard
 
-_HERE = Path(__file__).parent
-_STATIC = _HERE / "static"
+_STATIC = Path(__file__).parent / "static"
 _BASIC_STYLES = ("base", "controls", "frame")
 _THREADS = 256  # a call that waits for a ranking or a preview holds one
 _GRACE_SECONDS = 2
@@ -82,8 +80,7 @@ class HttpServer:
         app = FastAPI(openapi_url=None)
         app.state.projects = projects
         explain_failures(app)
-        routes = [importlib.import_module(f"{__package__}.{file.stem}") for file in _HERE.glob("*_routes.py")]
-        for module in (access, *routes):
+        for module in (access, call_routes, preview_routes):
             app.include_router(module.router, prefix="/api")
         for router in routers:
             app.include_router(router)

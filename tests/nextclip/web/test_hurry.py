@@ -5,6 +5,7 @@ from playwright.sync_api import expect
 
 from nextclip import Action
 from tests.support.page import http_server, standing
+from tests.support.serving import wait_until
 
 # The second comes as soon as another clip is on screen, however slow the machine is.
 TWICE = """async ([first, second]) => {
@@ -65,7 +66,7 @@ def test_an_answer_from_a_stale_window_is_a_conflict(visit, taught, server, dupl
             "kept => Object.assign(sessionStorage, kept)", first.page.evaluate("({...sessionStorage})")
         )
         second.go("Label")
-        expect(second(".guide")).to_be_visible()
+        expect(second(".label-view .editor")).to_be_visible()
     assert second.clip() == name
     second.mark(10, 30)
     second.press("Enter")
@@ -155,3 +156,26 @@ def test_undoing_a_refused_answer_drops_it(visit, taught, server):
     expect(person(".clip-name")).to_have_text(name)
     person.saved()
     assert len(taught.annotations()) == 5
+
+
+def test_a_drag_that_outlasts_its_clip_leaves_no_drawing(visit, taught, server):
+    person = visit(f"{server.url}/#label")
+    person.clip()
+    lane = person(".lane").bounding_box()
+    person.page.mouse.move(lane["x"] + 5, lane["y"] + 10)
+    person.page.mouse.down()
+    person.answer("n")
+    person.page.mouse.move(lane["x"] + 90, lane["y"] + 10, steps=2)
+    person.page.mouse.up()
+    person.go("Start")
+    expect(person(".tile")).to_have_count(12)
+    expect(person(".unsaved")).to_have_count(0)
+
+
+def test_an_open_tab_sends_what_a_closed_one_left(visit, taught, server):
+    staying = visit(f"{server.url}/#export")
+    leaving = staying.window(f"{server.url}/#label")
+    leaving.page.route("**/Annotate", lambda route: route.abort())
+    name = leaving.answer("n")
+    leaving.page.close()
+    wait_until(lambda: given(taught) == [name])

@@ -14,6 +14,8 @@ import { showHeader } from "./views/header.js";
 import { VIEWS } from "./views/index.js";
 import { signIn } from "./views/sign_in.js";
 
+const ABANDONED = 10_000; // milliseconds after which a write is taken to be that of a closed tab
+
 const main = document.getElementById("view");
 const signedIn = new AbortController();
 let visit = new AbortController();
@@ -60,6 +62,7 @@ try {
   await insist(() => project.refresh(), signedIn.signal);
   showAlerts(signedIn.signal);
   outbox.resume();
+  setInterval(() => outbox.resume(ABANDONED), ABANDONED);
   listen(() => ({ U: undoLast }), signedIn.signal);
   addEventListener("hashchange", route, { signal: signedIn.signal });
   route();

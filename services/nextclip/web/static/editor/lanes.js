@@ -18,6 +18,7 @@ export function lanes(editor) {
       const first = timeline.frameAt(down);
       let moved = false;
       const onMove = (event) => {
+        if (!timeline.element.isConnected) return; // the clip was answered in mid-drag
         if (!moved && Math.abs(event.clientX - down.clientX) < 3) return;
         if (!moved) marks.checkpoint(`Dragging ${mark.label}`);
         moved = true;

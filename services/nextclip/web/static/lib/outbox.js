@@ -8,6 +8,7 @@ import { project } from "./project.js";
 import { kept } from "./storage.js";
 
 const PATIENCE = 15_000;
+const LARGEST_KEEPALIVE = 20_000; // characters; a browser finishes a small request even if its tab closes
 
 /** A receipt lists only so many of the annotations that it counts. */
 const withdrawal = ({ annotations, count, version }) =>
@@ -30,7 +31,8 @@ export const INVERSES = {
 };
 
 async function attempt({ method, request, undoes, patience = PATIENCE }) {
-  const options = () => ({ signal: AbortSignal.timeout(patience) });
+  const keepalive = JSON.stringify([request, undoes?.request]).length < LARGEST_KEEPALIVE;
+  const options = () => ({ signal: AbortSignal.timeout(patience), keepalive });
   if (!undoes) return call(method, request, options());
   // A write that is sent again gives the same receipt, which this tab may never have seen.
   const receipt = await call(undoes.method, undoes.request, options());
@@ -53,13 +55,18 @@ class Outbox extends EventTarget {
   ofOthers = () =>
     kept
       .everyones("write/")
-      .filter((write) => write.project === project.session.project && write.key !== connection.projectKey);
+      .filter(
+        (write) =>
+          project.session.signed_in &&
+          write.project === project.session.project &&
+          write.key !== connection.projectKey,
+      );
 
   /** Gives the write its place in the order, and says whose it is. */
   stamp(write) {
     this.#lastTime = Math.max(Date.now(), this.#lastTime + 1);
     const owner = { project: project.session.project, key: connection.projectKey, by: project.annotator() };
-    return { ...write, ...owner, name: `write/${this.#lastTime}-${newId()}` };
+    return { ...write, ...owner, time: this.#lastTime, name: `write/${this.#lastTime}-${newId()}` };
   }
 
   /** Resolves to the server's response, or to null if it refuses. */
@@ -71,9 +78,11 @@ class Outbox extends EventTarget {
     });
   }
 
-  /** Sends what an earlier visit left behind. */
-  resume() {
-    for (const write of kept.under("write/")) if (!write.refusal) this.add(write);
+  /** Sends what another tab, or an earlier visit, has left unsent for at least `age` milliseconds. */
+  resume(age = 0) {
+    const queued = new Set(this.#queue.map(({ write }) => write.name));
+    const left = (write) => !write.refusal && !queued.has(write.name) && !(write.time > Date.now() - age);
+    for (const write of kept.under("write/").filter(left)) this.add({ ...write, adopted: true });
   }
 
   discard(write) {
@@ -107,10 +116,12 @@ class Outbox extends EventTarget {
       this.trouble = error.message;
       this.#changed();
     };
+    // Its own tab may have sent it meanwhile, and undone it since.
+    const unlessSent = () => (write.adopted && !kept.get(write.name) ? {} : attempt(write));
     try {
       const neverStored = this.refused().find(({ name }) => name === write.undoes?.name);
       if (neverStored) this.discard(neverStored);
-      const response = neverStored ? {} : await insist(() => attempt(write), null, report);
+      const response = neverStored ? {} : await insist(unlessSent, null, report);
       kept.remove(write.name);
       return response ?? {};
     } catch (error) {

@@ -18,7 +18,8 @@ import { unsavedWork } from "./unsaved.js";
 
 /** The query may name the `label`, the `strategy` and a `folder`. */
 export async function labelView(root, query, signal) {
-  const labels = query.label ? [project.spelling(query.label)] : project.chosen();
+  const chosen = project.chosen().slice(0, query.strategy ? 1 : undefined); // only teaching serves several
+  const labels = query.label ? [project.spelling(query.label)] : chosen;
   if (!labels.length) return fill(root, noLabel());
   const wanted = { labels, strategy: query.strategy ?? "", folder: query.folder };
   const feedName = JSON.stringify(wanted);
@@ -33,7 +34,12 @@ export async function labelView(root, query, signal) {
   const place = ({ task, clip }) => ({
     feedName,
     turn: { task, clip },
-    address: link("clip", { video: task.video, frame: task.start_frame, label: query.label, back: "loop" }),
+    address: link("clip", {
+      video: task.video,
+      frame: task.start_frame,
+      label: labels.length === 1 ? labels[0] : "",
+      back: "loop",
+    }),
   });
 
   function show(next) {

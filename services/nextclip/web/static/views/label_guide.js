@@ -1,6 +1,6 @@
 // What the loop says beside each clip: what it is for, how far it has come, and what to do next.
 
-import { fill, h, notice } from "../lib/dom.js";
+import { chooser, fill, h, notice } from "../lib/dom.js";
 import { counted } from "../lib/format.js";
 import { tabs } from "../lib/navigation.js";
 import { link, project } from "../lib/project.js";
@@ -20,6 +20,9 @@ export function noLabel() {
 
 export function labelGuide(place, { labels, strategy, folder }, signal) {
   const element = h(".guide");
+  const choose = (label) => (location.hash = link("label", { label, strategy, folder }));
+  const options = project.labels().map((label) => [label, label]);
+  const others = strategy && options.length > 1 ? chooser("Label", options, labels[0], choose) : null;
   function update() {
     const states = labels.map((label) => project.statusOf(label)).filter(Boolean);
     const clips = Math.max(0, ...states.map((status) => status.labelled_clips));
@@ -34,10 +37,9 @@ export function labelGuide(place, { labels, strategy, folder }, signal) {
         h("p.quiet", "Watch all of each clip. The detector's view is hidden, so that it cannot sway you."),
       folder && h("p.quiet", `Only in ${folder}.`),
       h("p.quiet", tally, " ", estimate?.advice, " ", href && h("a", { href }, text)),
-      tabs(place),
     );
   }
   project.addEventListener("change", update, { signal });
   update();
-  return element;
+  return h(".guide", element, tabs(place), others);
 }

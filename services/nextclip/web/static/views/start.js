@@ -63,18 +63,19 @@ export async function startView(root, query, signal) {
     const advice = ready
       ? "nextclip picks the clips that teach the detector most."
       : chosen.length
-        ? `Open a clip below that shows ${lacking.join(" or ")}, and mark it. Or let nextclip search.`
+        ? `Open a clip below that shows ${lacking.join(" or ")}, and mark it. Or look for one.`
         : "Then mark a first example in one of the clips below.";
+    const byWords = h("a.button", { href: link("search", { text: lacking[0] }) }, "Search by words");
     const go = h(
       ready ? "a.button.primary" : "a.button",
       { href: link("label") },
-      ready ? "Start labelling" : "Search for me",
+      ready ? "Start labelling" : "Choose clips for me",
     );
     fill(
       next,
       heading(3, ready ? "Label" : "Mark a first example"),
       h("p.quiet", advice),
-      chosen.length > 0 && h(".row", go),
+      chosen.length > 0 && h(".row.wrap", go, !ready && project.status.model !== "none" && byWords),
     );
   }
 
