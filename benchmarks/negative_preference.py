@@ -46,7 +46,7 @@ def certainty(votes, clip):
 
 
 def measure(trial, rng):
-    label = trial.state(trial.first)
+    label = trial.states(trial.first)[0]
     outlook = look_ahead(METHOD, trial.pool, label.examples, label.unlabelled)
     found, clips = outlook.hypotheses, [trial.pool.clips[at] for at in np.flatnonzero(label.unlabelled)]
     if not found.positive.any():
@@ -92,7 +92,7 @@ def main():
         for label in labels:
             for seed in range(seeds):
                 for key, value in measure(
-                    Trial(videos, label, seed, scenario), np.random.default_rng(0)
+                    Trial(videos, [label], seed, scenario), np.random.default_rng(0)
                 ).items():
                     results[key].append(value)
         rows.append([name, *(float(np.mean(values)) for values in results.values())])

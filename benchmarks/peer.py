@@ -16,7 +16,8 @@ from al_core.detector.peaks import best_spans
 from al_core.detector.training_rows import training_windows, usual_length
 from al_core.detector.windows import candidate_spans, length_costs
 from al_core.evaluation.labelled_set import LabelledVideo
-from al_core.evaluation.simulation import Judge, Method, Trial
+from al_core.evaluation.measures import Judge
+from al_core.evaluation.simulation import Method, Trial
 from al_core.examples import Features, Found, Volume
 from al_core.features.step_values import Steps
 from al_core.selection.pool import Pool

@@ -20,7 +20,7 @@ from al_core.features.step_values import STEP_TICKS
 FOLDS = 3
 _SOFTNESS = 0.5
 _USUAL_BIAS, _BIAS_PENALTY = -2.5, 0.1
-_ITERATIONS = 25
+_ITERATIONS = 40
 _MOST_BAGS = 1200  # of each kind
 
 

@@ -28,8 +28,8 @@ NEAR_MISS = 0.25
 """The target beside an action. At 0, the scene in which it happens would count for nothing."""
 LENGTH_STRENGTH = 0.12
 """What a window loses for a length 1.6 standard deviations from the usual one."""
-MOST_LENGTH_COST = float("inf")
-"""What it loses at most, however unusual its length."""
+MOST_LENGTH_COST = 0.06
+"""What it loses at most for being long."""
 
 GROUP_PENALTY = 1.0
 MOVER_PENALTY = 0.2

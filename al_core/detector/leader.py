@@ -3,7 +3,6 @@
 from collections.abc import Iterator, Sequence
 
 import numpy as np
-from scipy.stats import rankdata
 
 from al_core.arrays import Floats, read_only
 from al_core.detector.pca import PCA
@@ -13,6 +12,7 @@ from al_core.detector.window_voter import HeldOut, WindowVoter
 from al_core.examples import Example
 from al_core.features.region_values import CAMERA
 from al_core.features.step_values import STEP_TICKS
+from al_core.ranking import roc_auc
 
 Voter = WindowVoter | RegionVoter
 Zone = tuple[float, float, float, float]
@@ -90,5 +90,4 @@ def _merit(held_out: HeldOut, examples: Sequence[Example]) -> float:
     positive = np.concatenate(during)
     if positive.all() or not positive.any():
         return 0.5
-    ranks = rankdata(np.concatenate(list(held_out.steps.values())))
-    return float((ranks[positive].mean() - (positive.sum() + 1) / 2) / (~positive).sum())
+    return roc_auc(np.concatenate(list(held_out.steps.values())), positive)

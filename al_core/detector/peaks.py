@@ -11,6 +11,7 @@ SHARPNESS = 0.04
 """In placing a peak's ends, a window that scores this much less has 1/e of the say."""
 
 _SAME_ACTION = 0.4  # a window is dropped if better ones cover more of it than this
+_HELD = 0.3  # where long windows compete, one is dropped if it holds this much of a better one
 _AGREEING = 0.5  # windows that overlap a peak this much help to place its ends
 _STEPS_PER_CANDIDATE = 8
 
@@ -25,10 +26,12 @@ def to_ticks(video: Features, first: float, last: float) -> tuple[int, int]:
     return min(round(first * STEP_TICKS), video.length - 1), end
 
 
-def best_spans(video: Features, scores: Floats) -> tuple[list[tuple[int, int]], Floats]:
+def best_spans(
+    video: Features, scores: Floats, any_length: bool = False
+) -> tuple[list[tuple[int, int]], Floats]:
     """From a score for each of the video's candidate spans: the peaks in ticks, and their scores."""
     steps = len(video.steps)
-    peaks = _peaks(candidate_spans(steps), scores, steps, most_candidates(steps))
+    peaks = _peaks(candidate_spans(steps), scores, steps, most_candidates(steps), any_length)
     return [to_ticks(video, first, last) for first, last in peaks[:, :2].tolist()], peaks[:, 2]
 
 
@@ -42,7 +45,15 @@ def best_covering(spans: Floats, scores: Floats, steps: int) -> Floats:
 
 
 @kernel
-def _peaks(spans: Floats, scores: Floats, steps: int, most: int) -> Floats:
+def _holds_one(peaks: Floats, start: float, end: float) -> bool:
+    for first, last, _ in peaks:  # noqa: SIM110 - Numba has no `any` over a generator
+        if min(end, last) - max(start, first) > _HELD * (last - first):
+            return True
+    return False
+
+
+@kernel
+def _peaks(spans: Floats, scores: Floats, steps: int, most: int, any_length: bool) -> Floats:
     """(k, 3): start, end and score of the best windows that do not repeat a better one."""
     by_start = np.argsort(spans[:, 0], kind="mergesort")
     starts = spans[by_start, 0]
@@ -52,6 +63,8 @@ def _peaks(spans: Floats, scores: Floats, steps: int, most: int) -> Floats:
     for peak in np.argsort(-scores, kind="mergesort"):
         start, end = spans[peak]
         if taken[round(start) : round(end)].mean() > _SAME_ACTION:
+            continue
+        if any_length and _holds_one(peaks[:count], start, end):
             continue
         taken[round(start) : round(end)] = True
         say = first = last = 0.0

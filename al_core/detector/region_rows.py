@@ -185,7 +185,7 @@ def _squared_distances(points: Floats, others: Floats) -> Floats:
 
 
 def _likeness(points: Floats, landmarks: Floats) -> Floats:
-    return np.exp(-0.5 * _squared_distances(points, landmarks))
+    return np.exp(-_squared_distances(points, landmarks))
 
 
 def _k_means(points: Floats, count: int) -> Floats:

@@ -24,7 +24,6 @@ _MOST_MEMORY = 0.8
 _HALF_MEMORY = 5  # an action of this many steps is smoothed with a memory of one half
 _ACTORS = 3  # candidates for each that the whole picture would give
 _USUAL_SCALE = {"groups": 1.0, "movers": 1.3}
-RAW = 0.5
 
 
 @dataclass(frozen=True)
@@ -111,30 +110,30 @@ class RegionVoter:
         voter = RegionVoter(level, others[0].weights, memory, zone, calibration, scale, covariance)
         return voter, HeldOut(np.array(best), np.array(positive, np.bool_), steps)
 
-    def scores(self, rows: RegionRows, clip_starts: Ints | None = None) -> tuple[Floats, Floats]:
-        """Each region's log odds by itself, and along its best path."""
+    def scores(self, rows: RegionRows, clip_starts: Ints | None = None) -> Floats:
+        """Each region's log odds, with those before and after it along its best path."""
         own = rows.values @ (self.weights[:-1] * np.float32(QUANTUM)) + self.weights[-1]
         allowed = holds(self.zone, middles(rows.boxes))
         own = np.where(allowed, own, np.float32(NOTHING))
         starts = np.array([0, len(rows.firsts) - 1] if clip_starts is None else clip_starts)
         along = smooth(rows, own, starts, self.memory)
-        return own, np.where(allowed, np.maximum(along, NOTHING + 1), np.float32(NOTHING))
+        return np.where(allowed, np.maximum(along, NOTHING + 1), np.float32(NOTHING))
 
     def step_scores(self, rows: RegionRows) -> Floats:
         best = np.full(len(rows.firsts) - 1, NOTHING)
         busy = np.diff(rows.firsts) > 0
         if busy.any():
-            best[busy] = np.maximum.reduceat(self.scores(rows)[1], rows.firsts[:-1][busy])
+            best[busy] = np.maximum.reduceat(self.scores(rows), rows.firsts[:-1][busy])
         return best
 
     def tubes(self, rows: RegionRows) -> list[Tube]:
         """Best first."""
         if not len(rows.boxes):
             return []
-        own, along = self.scores(rows)
+        along = self.scores(rows)
         most = _ACTORS * most_candidates(len(rows.firsts) - 1)
         tubes = []
-        for tube in find_tubes(rows, RAW * own + (1 - RAW) * along, along, constants.TUBE_THRESHOLD, most):
+        for tube in find_tubes(rows, along, constants.TUBE_THRESHOLD, most):
             boxes = gaussian_filter1d(rows.boxes[tube], 0.7, axis=0, mode="nearest")
             boxes = around(
                 middles(boxes), gaussian_filter1d(sizes(boxes), 2, axis=0, mode="nearest") * self.scale

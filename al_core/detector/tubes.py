@@ -55,7 +55,7 @@ def smooth(rows: RegionRows, scores: Floats, clip_starts: Ints, memory: float) -
 
 @kernel
 def _grow(
-    rows: RegionRows, gains: Floats, free: Bools, seed: int, step: int, way: int, threshold: float
+    rows: RegionRows, scores: Floats, free: Bools, seed: int, step: int, way: int, threshold: float
 ) -> list[int]:
     """The rows beyond `seed`, one way in time, of the path whose scores most exceed the threshold in sum."""
     firsts = rows.firsts
@@ -73,7 +73,7 @@ def _grow(
                 reached = nodes[node][2] - _GAP_COST * gap - _link_cost(rows, row, nodes[node][0]) / (1 + gap)
                 if reached > total and not (gap and rows.cuts[row] | rows.cuts[nodes[node][0]]):
                     total, source = reached, node
-            total += min(gains[row] - threshold, 3.0)
+            total += min(scores[row] - threshold, 3.0)
             if total > nodes[best][2] - _GIVE_UP:
                 nodes.append((row, step, total, source))
                 last_hope = step
@@ -88,19 +88,19 @@ def _grow(
 
 
 @kernel
-def find_tubes(rows: RegionRows, gains: Floats, peaks: Floats, threshold: float, most: int) -> list[Ints]:
-    """Each tube's rows in order of time. Tubes grow by `gains` from the highest `peaks` that are left."""
+def find_tubes(rows: RegionRows, scores: Floats, threshold: float, most: int) -> list[Ints]:
+    """Each tube's rows in order of time. Tubes grow from the highest scores that are left."""
     firsts = rows.firsts
-    free, unclaimed = peaks > NOTHING, peaks > NOTHING
+    free, unclaimed = scores > NOTHING, scores > NOTHING
     tubes = []
-    for seed in np.argsort(-peaks, kind="mergesort"):
+    for seed in np.argsort(-scores, kind="mergesort"):
         if not unclaimed[seed]:
             continue
         step = np.searchsorted(firsts, seed, side="right") - 1
-        least = min(threshold, peaks[seed] - _BELOW_PEAK)
+        least = min(threshold, scores[seed] - _BELOW_PEAK)
         before, after = (
-            _grow(rows, gains, free, seed, step, -1, least),
-            _grow(rows, gains, free, seed, step, 1, least),
+            _grow(rows, scores, free, seed, step, -1, least),
+            _grow(rows, scores, free, seed, step, 1, least),
         )
         tube = np.sort(np.array([*before, seed, *after]))
         tubes.append(tube)

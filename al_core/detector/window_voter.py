@@ -68,7 +68,7 @@ class WindowVoter:
         scanned = space.scan_once(video)
         scores = window_scores(scanned, space.blocks, self.ridge.weights, self.lengths)
         if not self.steady:
-            spans, best = best_spans(video, scores)
+            spans, best = best_spans(video, scores, bool(np.isfinite(self.lengths.most)))
             return spans, self.calibration(best)
         odds = (
             self.calibration.log_odds(_step_scores(scanned, scores, True)).clip(-8, None).astype(np.float32)
@@ -76,7 +76,7 @@ class WindowVoter:
         steps = len(odds)
         parts = np.arange(steps + 1), np.tile(np.float32([0, 0, 1, 1]), (steps, 1))
         rows = RegionRows(*map(read_only, (*parts, np.zeros((steps, 0), np.int8), np.zeros(steps, np.int8))))
-        runs = find_tubes(rows, odds, odds, constants.TUBE_THRESHOLD, most_candidates(steps))
+        runs = find_tubes(rows, odds, constants.TUBE_THRESHOLD, most_candidates(steps))
         return [to_ticks(video, run[0], run[-1] + 1) for run in runs], expit(
             [odds[run].max() for run in runs]
         )

@@ -55,7 +55,7 @@ class Lengths(NamedTuple):
     spread: float
     strength: float
     most: float = np.inf
-    """No length costs more than this, so strong evidence is believed at any length."""
+    """Being long costs no more than this, so an action is found however slowly it is done."""
 
 
 class Scanned(NamedTuple):
@@ -164,8 +164,8 @@ def length_costs(spans: Floats, steps: int, lengths: Lengths) -> Floats:
     for window in range(len(spans)):
         length = spans[window, 1] - spans[window, 0]
         unusual = (np.log(length) - lengths.centre) / lengths.spread
-        cut_short = length >= steps and unusual < 0
-        costs[window] = 0 if cut_short else min(lengths.strength * max(unusual**2 - 0.5, 0) / 2, lengths.most)
+        cost = lengths.strength * max(unusual**2 - 0.5, 0) / 2
+        costs[window] = min(cost, lengths.most) if unusual > 0 else cost * (length < steps)
     return costs
 
 

@@ -1,7 +1,7 @@
 """A fully labelled set of videos, and the ways a simulation divides and changes it."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 
@@ -24,6 +24,8 @@ class LabelledVideo:
     group: str
     actions: Mapping[str, tuple[Volume, ...]]
     """Only the labels that it shows."""
+    actors: Mapping[int, Sequence[tuple[int, int, int, int]]] = field(default_factory=dict)
+    """By tick, if the set has them: the box of each actor who is doing any of them."""
 
 
 @dataclass(frozen=True)
@@ -34,30 +36,38 @@ class Split:
 
 
 def split_by_group(
-    videos: Sequence[LabelledVideo], label: str, first: int, share: float | None, rng: np.random.Generator
+    videos: Sequence[LabelledVideo],
+    labels: Sequence[str],
+    first: int,
+    share: float | None,
+    rng: np.random.Generator,
 ) -> Split:
     """A third of the groups are the test set. With `share`, the pool's positives are thinned to that.
 
-    The groups are drawn again until the test set has a positive, and the pool enough to start from.
+    The groups are drawn again until the test set has a positive, and the pool enough to start from. Where
+    every video holds the action, the frames beside it are the only negatives.
     """
+
+    def shows(video: LabelledVideo) -> bool:
+        return any(label in video.actions for label in labels)
+
     groups = sorted({video.group for video in videos})
     needed = max(first, 1)
     for _ in range(_SPLIT_TRIES):
         tested = set(rng.permutation(groups)[: max(int(len(groups) * _TEST_SHARE), 1)])
         test = [video for video in videos if video.group in tested]
         pool = [videos[i] for i in rng.permutation(len(videos)) if videos[i].group not in tested]
-        positives = [video for video in pool if label in video.actions]
-        negatives = len(pool) - len(positives)
-        if min(len(positives), negatives) < needed or not any(label in video.actions for video in test):
+        positives = [video for video in pool if shows(video)]
+        if len(positives) < needed or not any(map(shows, test)):
             continue
-        if share is not None:
+        if share is not None and (negatives := len(pool) - len(positives)):
             dropped = set(positives[max(round(negatives * share / (1 - share)), needed) :])
             kept = [video for video in pool if video not in dropped]
             pool = [kept[i] for i in rng.permutation(len(kept))]  # those kept were the earliest
         return Split(pool, test)
     raise TooFewExamples(
-        f"{label!r} cannot be simulated: no split of the {len(groups)} groups leaves a video with it to test "
-        f"on, and {needed} with it and {needed} without it to start from."
+        f"{', '.join(map(repr, labels))} cannot be simulated: no split of the {len(groups)} groups leaves a "
+        f"video with it to test on, and {needed} with it to start from."
     )
 
 

@@ -1,6 +1,7 @@
 """Runs many trials, in parallel, and sums their curves up with confidence intervals."""
 
 import contextlib
+import math
 import multiprocessing
 import signal
 import sys
@@ -16,14 +17,8 @@ from threadpoolctl import threadpool_limits
 
 from al_core.arrays import Floats
 from al_core.evaluation.labelled_set import LabelledVideo
+from al_core.evaluation.measures import MEASURES
 from al_core.evaluation.simulation import Curve, Method, Scenario, Trial
-
-METRICS = {
-    "clip_ap": "clip AP",
-    "temporal_ap_30": "temporal AP at IoU 0.3",
-    "temporal_ap_50": "temporal AP at IoU 0.5",
-    "overlap": "overlap (thesis 4.2)",
-}
 
 
 @dataclass(frozen=True)
@@ -34,20 +29,28 @@ class Study:
     scenario: Scenario
     seeds: int = 5
     meanings: Mapping[str, Floats] = field(default_factory=dict)
+    whole_pool: bool = True
+    """Whether to test with the whole pool labelled, too."""
 
-    def check(self, label: str) -> None:
-        """Raise `TooFewExamples` if some seed cannot simulate this label."""
+    @property
+    def viewings(self) -> list[Sequence[str]]:
+        """The labels that are answered for together."""
+        return [self.labels] if self.scenario.together else [[label] for label in self.labels]
+
+    def check(self, labels: Sequence[str]) -> None:
+        """Raise `TooFewExamples` if some seed cannot simulate these labels."""
         for seed in range(self.seeds):
-            Trial(self.videos, label, seed, self.scenario)
+            Trial(self.videos, labels, seed, self.scenario)
 
-    def play(self, label: str, seed: int) -> list[Curve]:
+    def play(self, labels: Sequence[str], seed: int) -> list[Curve]:
         with threadpool_limits(1):
-            trial = Trial(self.videos, label, seed, self.scenario, self.meanings.get(label))
-            return [trial.play(name, method) for name, method in self.methods.items()]
+            trial = Trial(self.videos, labels, seed, self.scenario, self.meanings)
+            played = (trial.play(name, method, self.whole_pool) for name, method in self.methods.items())
+            return [curve for curves in played for curve in curves]
 
     def run(self, processes: int) -> Iterator[list[Curve]]:
         """Each trial's curves, in a fixed order."""
-        trials = [(label, seed) for label in self.labels for seed in range(self.seeds)]
+        trials = [(labels, seed) for labels in self.viewings for seed in range(self.seeds)]
         if min(processes, len(trials)) == 1:
             yield from (self.play(*trial) for trial in trials)
             return
@@ -86,7 +89,7 @@ def _receive(study: Study) -> None:
     _received.append(study)
 
 
-def _play(trial: tuple[str, int]) -> list[Curve]:
+def _play(trial: tuple[Sequence[str], int]) -> list[Curve]:
     return _received[0].play(*trial)
 
 
@@ -103,11 +106,13 @@ class Estimate:
 @dataclass(frozen=True)
 class CurvePoint:
     method: str
-    clips: int | None
+    checkpoint: float | None
     """None: the whole pool."""
+    clips: float
     minutes: float
     positives: float
     metrics: dict[str, Estimate]
+    """Those that the set can give."""
 
 
 def summarise(curves: Sequence[Curve]) -> list[CurvePoint]:
@@ -115,26 +120,27 @@ def summarise(curves: Sequence[Curve]) -> list[CurvePoint]:
     by_method: dict[str, list[Curve]] = defaultdict(list)
     for curve in curves:
         by_method[curve.method].append(curve)
-    return [
-        CurvePoint(
-            method,
-            first.clips,
-            _estimate(runs, at, "minutes").mean,
-            _estimate(runs, at, "positives").mean,
-            {metric: _estimate(runs, at, metric) for metric in METRICS},
-        )
-        for method, runs in by_method.items()
-        for at, first in enumerate(runs[0].measurements)
-    ]
+    points = []
+    for method, runs in by_method.items():
+        for at, first in enumerate(runs[0].measurements):
+            here = [run.measurements[at] for run in runs]
+            costs = np.mean([(one.clips, one.minutes, one.positives) for one in here], axis=0).tolist()
+            estimates = {metric: _estimate(runs, at, metric) for metric in MEASURES}
+            known = {metric: estimate for metric, estimate in estimates.items() if estimate}
+            points.append(CurvePoint(method, first.checkpoint, costs[0], costs[1], costs[2], known))
+    return points
 
 
-def _estimate(runs: Sequence[Curve], at: int, quantity: str) -> Estimate:
+def _estimate(runs: Sequence[Curve], at: int, metric: str) -> Estimate | None:
     by_label: dict[str, list[float]] = defaultdict(list)
     for run in runs:
-        by_label[run.label].append(getattr(run.measurements[at], quantity))
-    values = np.array(list(by_label.values()))
-    labels, seeds = values.shape
-    if seeds == 1:
-        return Estimate(float(values.mean()), None)
-    error = np.sqrt(values.var(axis=1, ddof=1).mean() / values.size)
-    return Estimate(float(values.mean()), float(student.ppf(0.975, labels * (seeds - 1)) * error))
+        if (value := run.measurements[at].metrics[metric]) is not None:
+            by_label[run.label].append(value)
+    if not by_label:
+        return None
+    mean = float(np.mean([np.mean(values) for values in by_label.values()]))
+    if not (repeated := [values for values in by_label.values() if len(values) > 1]):
+        return Estimate(mean, None)
+    variance = np.mean([np.var(values, ddof=1) / len(values) for values in repeated]) / len(by_label)
+    freedom = sum(len(values) - 1 for values in repeated)
+    return Estimate(mean, float(student.ppf(0.975, freedom)) * math.sqrt(variance))

@@ -4,7 +4,8 @@ from collections.abc import Callable
 from functools import partial
 
 from al_core.detector.hough import HoughDetector, HoughSettings
-from al_core.evaluation.simulation import Judge, Method, Trial
+from al_core.evaluation.measures import Judge
+from al_core.evaluation.simulation import Method, Trial
 from al_core.evaluation.thesis_baselines import (
     active_classifier,
     active_entropy,

@@ -1,24 +1,25 @@
 """Plays a simulated annotator through a strategy, and tests the detector as its labels come in."""
 
 import zlib
-from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
-from itertools import islice
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from al_core.arrays import Floats
-from al_core.evaluation.detection_metrics import average_precision, temporal_ap, thesis_overlap
 from al_core.evaluation.labelled_set import LabelledVideo, split_by_group, stitched
-from al_core.examples import Example, Features, Found, Volume
+from al_core.evaluation.measures import Judge, measure
+from al_core.examples import Example, Volume
 from al_core.features.working_scale import TICKS_PER_SECOND
 from al_core.selection.pool import InlineWorkers, Pool
 from al_core.selection.round import LabelState, Round, Strategy
 
+_TICKS_PER_MINUTE = 60 * TICKS_PER_SECOND
+
 
 @dataclass(frozen=True)
 class Scenario:
-    checkpoints: tuple[int, ...] = (0, 5, 10, 20, 40, 80)
+    checkpoints: tuple[float, ...] = (0, 5, 10, 20, 40, 80)
     """After how many picked clips the detector is tested. The first labels are not counted."""
     first: int = 2
     """Each run starts from this many positive clips and as many negative ones; 0 is a cold start."""
@@ -27,17 +28,12 @@ class Scenario:
     stitch: int = 1
     noise: float = 0.0
     """The chance that the annotator misses what is in a clip, or marks an action in one that has none."""
-
-
-@dataclass(frozen=True)
-class Judge:
-    """A trained detector, as a simulation sees it."""
-
-    detect: Callable[[Features], list[Found]]
-    clip_score: Callable[[Features], float] | None = None
-    """If not given, a video's score is that of its best detection."""
-    estimated_ap: float | None = None
-    advises_stopping: bool = False
+    in_minutes: bool = False
+    """The checkpoints are minutes watched instead, and those of the first labels do count."""
+    together: bool = False
+    """One viewing answers for all the labels."""
+    boxes: bool = True
+    """Whether the annotator draws the boxes that the set has."""
 
 
 @dataclass(frozen=True)
@@ -45,24 +41,19 @@ class Method:
     strategy: Callable[["Trial"], Strategy]
     train: Callable[[Pool, LabelState], Judge]
     batch: int | None = None
-    checkpoints: tuple[int, ...] | None = None
+    checkpoints: tuple[float, ...] | None = None
     """These two, if given, replace the scenario's."""
 
 
 @dataclass(frozen=True)
 class Measurement:
-    clips: int | None
-    """Picked so far; None once the whole pool is labelled."""
+    checkpoint: float | None
+    """None once the whole pool is labelled."""
+    clips: int
     minutes: float
-    """Watched, not counting the first labels."""
     positives: int
-    """Picked clips that truly show the action."""
-    clip_ap: float
-    temporal_ap_30: float
-    temporal_ap_50: float
-    overlap: float
-    estimated_ap: float | None
-    advises_stopping: bool
+    """Of those clips, the ones that truly show the action."""
+    metrics: dict[str, float | None]
 
 
 @dataclass(frozen=True)
@@ -76,46 +67,59 @@ class Curve:
 
 
 class Trial:
-    """One label and one seed: the split, the first labels and the annotator, the same for every method."""
+    """Some labels and a seed: the split, the first labels and the annotator, the same for every method."""
 
     def __init__(
         self,
         videos: Sequence[LabelledVideo],
-        label: str,
+        labels: Sequence[str],
         seed: int,
         scenario: Scenario,
-        meaning: Floats | None = None,
+        meanings: Mapping[str, Floats] | None = None,
     ) -> None:
-        self.label, self._seed, self._scenario, self.meaning = label, seed, scenario, meaning
+        self.labels, self._seed, self._scenario, self.meanings = labels, seed, scenario, meanings or {}
         rng = self._rng(0)
         if scenario.stitch > 1:
             videos = stitched(videos, scenario.stitch, rng)
-        split = split_by_group(videos, label, scenario.first, scenario.positive_share, rng)
-        self._test = split.test
+        split = split_by_group(videos, labels, scenario.first, scenario.positive_share, rng)
+        self.test = split.test
         self._clips = [(video, span) for video in split.pool for span in video.clips]
         self.pool = Pool([video.features.between(*span) for video, span in self._clips], InlineWorkers())
-        self._truth = [
-            tuple(a for a in video.actions.get(label, ()) if a.start < end and start < a.end)
-            for video, (start, end) in self._clips
-        ]
-        self.first = self._first_clips(split.pool)
-        self._ceilings: dict[object, Measurement] = {}
-        self._answers = self._with_mistakes(rng)
+        self._truth = {
+            label: [
+                tuple(a for a in video.actions.get(label, ()) if a.start < end and start < a.end)
+                for video, (start, end) in self._clips
+            ]
+            for label in labels
+        }
+        self.first = self._first_clips()
+        self._ceilings: dict[object, dict[str, Measurement]] = {}
+        self._answers = {label: self._as_answered(self._truth[label], rng) for label in labels}
 
     def _rng(self, use: int) -> np.random.Generator:
-        return np.random.default_rng([self._seed, zlib.crc32(self.label.encode()), use])
+        return np.random.default_rng([self._seed, zlib.crc32("\n".join(self.labels).encode()), use])
 
-    def _first_clips(self, videos: Sequence[LabelledVideo]) -> list[int]:
-        shown: dict[LabelledVideo, int] = {}
-        for clip, (video, _) in enumerate(self._clips):
-            if bool(self._truth[clip]) == (self.label in video.actions):
-                shown.setdefault(video, clip)
-        kinds = [[shown[v] for v in videos if (self.label in v.actions) == kind] for kind in (True, False)]
-        return [clip for clips in kinds for clip in clips[: self._scenario.first]]
+    def _first_clips(self) -> list[int]:
+        """From different videos. Negatives come from videos without the action, while there are any."""
+        first: list[int] = []
+        for label, truth in self._truth.items():
+            for positive in (True, False):
+                by_video: dict[LabelledVideo, int] = {}
+                for clip, (video, _) in enumerate(self._clips):
+                    if bool(truth[clip]) == positive:
+                        by_video.setdefault(video, clip)
+                lacking = self._scenario.first - sum(bool(truth[clip]) == positive for clip in first)
+                clips = [by_video[video] for video in sorted(by_video, key=lambda v: label in v.actions)]
+                first += [clip for clip in clips if clip not in first][: max(lacking, 0)]
+        return first
 
-    def _with_mistakes(self, rng: np.random.Generator) -> list[tuple[Volume, ...]]:
-        answers = list(self._truth)
-        usual = int(np.median([a.end - a.start for actions in self._truth for a in actions]))
+    def _as_answered(
+        self, truth: list[tuple[Volume, ...]], rng: np.random.Generator
+    ) -> list[tuple[Volume, ...]]:
+        answers = [
+            tuple(a if self._scenario.boxes else replace(a, box=None) for a in shown) for shown in truth
+        ]
+        usual = int(np.median([a.end - a.start for actions in truth for a in actions] or [TICKS_PER_SECOND]))
         for clip in np.flatnonzero(rng.random(len(answers)) < self._scenario.noise):
             start, end = self._clips[clip][1]
             at = int(rng.integers(start, max(end - usual, start) + 1))
@@ -124,69 +128,78 @@ class Trial:
         return answers
 
     def true_actions(self, clip: int) -> list[Volume]:
-        """Cut to the clip, and counted from its start. Only the thesis's upper bound may look."""
+        """Of all labels, cut to the clip, and counted from its start. No strategy but an upper bound may look."""
         start, end = self._clips[clip][1]
-        return [
-            Volume(max(a.start, start) - start, min(a.end, end) - start, a.box) for a in self._truth[clip]
-        ]
+        actions = (action for truth in self._truth.values() for action in truth[clip])
+        return [Volume(max(a.start, start) - start, min(a.end, end) - start, a.box) for a in actions]
 
-    def state(self, labelled: Sequence[int]) -> LabelState:
+    def states(self, labelled: Sequence[int]) -> list[LabelState]:
         by_video: dict[LabelledVideo, list[int]] = {}
         for clip in labelled:
             by_video.setdefault(self._clips[clip][0], []).append(clip)
-        examples = [
-            Example(
-                video.features,
-                tuple(sorted(self._clips[clip][1] for clip in clips)),
-                tuple(dict.fromkeys(action for clip in clips for action in self._answers[clip])),
-            )
-            for video, clips in by_video.items()
-        ]
         unlabelled = ~np.isin(np.arange(len(self._clips)), labelled)
-        return LabelState(self.label, examples, unlabelled, lambda: self.meaning)
 
-    def _measure(self, method: Method, picked: Sequence[int], clips: int | None) -> Measurement:
-        judge = method.train(self.pool, self.state([*self.first, *picked]))
-        truth = [video.actions.get(self.label, ()) for video in self._test]
-        found = [judge.detect(video.features) for video in self._test]
-        scores = [
-            judge.clip_score(video.features) if judge.clip_score else max((d.score for d in best), default=0)
-            for video, best in zip(self._test, found, strict=True)
-        ]
-        shows = np.array([bool(actions) for actions in truth])
-        return Measurement(
-            clips,
-            sum(self.pool.clips[clip].length for clip in picked) / TICKS_PER_SECOND / 60,
-            sum(bool(self._truth[clip]) for clip in picked),
-            average_precision(np.array(scores), shows, int(shows.sum())),
-            temporal_ap(found, truth, 0.3),
-            temporal_ap(found, truth, 0.5),
-            thesis_overlap(found, truth),
-            judge.estimated_ap,
-            judge.advises_stopping,
-        )
+        def state(label: str) -> LabelState:
+            examples = [
+                Example(
+                    video.features,
+                    tuple(sorted(self._clips[clip][1] for clip in clips)),
+                    tuple(dict.fromkeys(action for clip in clips for action in self._answers[label][clip])),
+                )
+                for video, clips in by_video.items()
+            ]
+            return LabelState(label, examples, unlabelled, lambda: self.meanings.get(label))
 
-    def picks(self, method: Method) -> Iterator[tuple[int, bool]]:
-        """The clips in the order that they are labelled, and whether each truly shows the action."""
+        return [state(label) for label in self.labels]
+
+    def _minutes(self, picked: Sequence[int]) -> float:
+        counted = [*self.first, *picked] if self._scenario.in_minutes else picked
+        return sum(self.pool.clips[clip].length for clip in counted) / _TICKS_PER_MINUTE
+
+    def _measure(self, method: Method, picked: Sequence[int], at: float | None) -> dict[str, Measurement]:
+        return {
+            label.name: Measurement(
+                at,
+                len(picked),
+                self._minutes(picked),
+                sum(bool(self._truth[label.name][clip]) for clip in picked),
+                measure(method.train(self.pool, label), self.test, label.name),
+            )
+            for label in self.states([*self.first, *picked])
+        }
+
+    def picks(self, method: Method) -> Iterator[int]:
+        """The clips in the order that they are labelled."""
         strategy, rng = method.strategy(self), self._rng(1)
         nobody = np.zeros(len(self._clips), np.bool_)
         labelled = list(self.first)
         while len(labelled) < len(self._clips):
-            for pick in strategy(
-                Round(self.pool, [self.state(labelled)], nobody, method.batch or self._scenario.batch, rng)
-            ):
+            batch = method.batch or self._scenario.batch
+            for pick in strategy(Round(self.pool, self.states(labelled), nobody, batch, rng)):
                 labelled.append(pick.clip)
-                yield pick.clip, bool(self._truth[pick.clip])
+                yield pick.clip
 
-    def play(self, name: str, method: Method) -> Curve:
-        """A checkpoint beyond the size of the pool is measured with all of it."""
-        checkpoints = method.checkpoints or self._scenario.checkpoints
-        picked = [clip for clip, _ in islice(self.picks(method), max(checkpoints))]
-        measurements = [self._measure(method, picked[:count], count) for count in checkpoints]
-        if method.train not in self._ceilings:
-            rest = [clip for clip in range(len(self._clips)) if clip not in self.first]
-            self._ceilings[method.train] = self._measure(method, rest, None)
-        measurements.append(self._ceilings[method.train])
-        return Curve(
-            name, self.label, self._seed, len(self._clips), sum(map(bool, self._truth)), measurements
-        )
+    def play(self, name: str, method: Method, whole_pool: bool = True) -> list[Curve]:
+        """A curve for each label. A checkpoint beyond the size of the pool is measured with all of it."""
+        picks, measured = self.picks(method), []
+        picked: list[int] = []
+        for checkpoint in method.checkpoints or self._scenario.checkpoints:
+            while self._short_of(checkpoint, picked) and (clip := next(picks, None)) is not None:
+                picked.append(clip)
+            measured.append(self._measure(method, picked, checkpoint))
+        if whole_pool:
+            if method.train not in self._ceilings:
+                rest = [clip for clip in range(len(self._clips)) if clip not in self.first]
+                self._ceilings[method.train] = self._measure(method, rest, None)
+            measured.append(self._ceilings[method.train])
+        return [
+            Curve(name, label, self._seed, len(truth), sum(map(bool, truth)), [at[label] for at in measured])
+            for label, truth in self._truth.items()
+        ]
+
+    def _short_of(self, checkpoint: float, picked: Sequence[int]) -> bool:
+        """In minutes, it stops at the number of clips that comes nearest."""
+        if not self._scenario.in_minutes:
+            return len(picked) < checkpoint
+        half_a_clip = self.pool.clips[picked[-1] if picked else 0].length / _TICKS_PER_MINUTE / 2
+        return self._minutes(picked) + half_a_clip < checkpoint

@@ -60,7 +60,7 @@ class RegionReader:
         starts, steps = shard.step_starts, np.diff(shard.step_starts)
         spans, scans = np.column_stack([0 * steps, steps]).astype(np.float32), []
         for reader in readers:
-            along = reader.voter.scores(shard.rows, starts)[1]
+            along = reader.voter.scores(shard.rows, starts)
             best, doubts, _ = _step_doubts(shard.rows.firsts, along)
             mean = np.add.reduceat(doubts, starts[:-1]) / steps
             scans.append(Scan(np.maximum.reduceat(best, starts[:-1]), mean, spans, steps))
@@ -71,7 +71,7 @@ class RegionReader:
         rows = np.zeros((len(clips), shard.rows.values.shape[1]), np.float32)
         for row, clip in zip(rows, clips.tolist(), strict=True):
             own = between(shard.rows, range(*shard.step_starts[clip : clip + 2]))
-            _, doubts, best = _step_doubts(own.firsts, self.voter.scores(own)[1])
+            _, doubts, best = _step_doubts(own.firsts, self.voter.scores(own))
             say = doubts[best >= 0] ** 2
             row[:] = say @ own.values[best[best >= 0]] * QUANTUM / (say.sum() + 1e-30)
         return rows

@@ -11,7 +11,7 @@ from al_core.features.interest_points import InterestPoints
 from al_core.features.vocabulary import Vocabulary
 from al_core.features.working_scale import working_size
 from nextclip import Action
-from nextclip.media.analysis import analyse
+from nextclip.media.analysis import point_features
 
 
 def clip_of(points, words, size=(160, 120, 90)):
@@ -58,9 +58,8 @@ def real_examples(folder, label, every):
         truth = [row for row in csv.DictReader(file) if row["label"] == label]
     analysed = {}
     for path in sorted((folder / "videos").iterdir())[::every]:
-        batches = []
-        timeline = analyse(path, lambda found, _, keep=batches.append: keep(found)).timeline
-        analysed[path.name] = timeline, InterestPoints.join(batches)
+        found, timeline = point_features(path, lambda _: None, 1)
+        analysed[path.name] = timeline, found
     vocabulary = Vocabulary.fit(
         InterestPoints.join([found for _, found in analysed.values()]), np.random.default_rng(0)
     )

@@ -2,6 +2,7 @@
 
 import contextlib
 import json
+import math
 from collections.abc import Sequence
 from dataclasses import asdict
 from pathlib import Path
@@ -10,6 +11,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from nextclip.cli.add import ModelOption
+from nextclip.cli.curve_plot import draw_curves, measured
 from nextclip.cli.options import JsonOption
 from nextclip.cli.output import counted, note, print_json, print_table, say, working
 from nextclip.values.errors import InvalidArgument
@@ -17,7 +19,8 @@ from nextclip.values.errors import InvalidArgument
 if TYPE_CHECKING:
     from al_core.evaluation.learning_curves import CurvePoint
 
-_CHECKPOINTS = (0, 5, 10, 20, 40, 80, 160, 320, 640)
+_CLIPS = (0, 5, 10, 20, 40, 80, 160, 320, 640)
+_MINUTES = (0.5, 1, 2, 4, 8, 15, 30, 60, 120)
 
 
 def simulate(
@@ -36,6 +39,13 @@ def simulate(
     ] = None,
     seeds: Annotated[int, typer.Option(min=1, max=1000, help="Runs for each label.")] = 5,
     clips: Annotated[int, typer.Option(min=1, help="How many clips each run labels.")] = 40,
+    minutes: Annotated[
+        float | None, typer.Option(help="Label for this many minutes of video instead, first labels and all.")
+    ] = None,
+    together: Annotated[
+        bool, typer.Option("--together", help="One viewing answers for all the labels.")
+    ] = False,
+    boxes: Annotated[bool, typer.Option(help="Whether the annotator draws the set's boxes.")] = True,
     first: Annotated[
         int,
         typer.Option(min=0, help="Start from this many positives and as many negatives; 0 for a cold start."),
@@ -71,10 +81,9 @@ def simulate(
     workers: Annotated[int | None, typer.Option(help="Cores to use.", show_default="all")] = None,
     as_json: JsonOption = False,
 ) -> None:
-    """Measure accuracy against clips labelled, with a simulated annotator on a labelled set."""
+    """Measure accuracy against clips or minutes labelled, with a simulated annotator on a labelled set."""
     from al_core.evaluation.learning_curves import Study, summarise
     from al_core.evaluation.simulation import Scenario
-    from nextclip.cli.curve_plot import draw_curves
     from nextclip.formats.labelled_sets import read_truth
     from nextclip.runtime.workspace import Workspace
     from nextclip.simulation import actions
@@ -82,10 +91,13 @@ def simulate(
 
     if positives is not None and not 0 < positives < 1:
         raise InvalidArgument(f"--positives is a share between 0 and 1, such as 0.08, not {positives:g}.")
+    if minutes is not None and not 0 < minutes < math.inf:
+        raise InvalidArgument(f"--minutes is a number above 0, not {minutes:g}.")
     methods = actions.choose_methods(strategy or [])
     labels = actions.choose_labels(read_truth(folder), label or [])
-    checkpoints = (*(count for count in _CHECKPOINTS if count < clips), clips)
-    scenario = Scenario(checkpoints, first, batch, positives, stitch, noise)
+    most, usual = (minutes, _MINUTES) if minutes else (clips, _CLIPS)
+    checkpoints = (*(count for count in usual if count < most), most)
+    scenario = Scenario(checkpoints, first, batch, positives, stitch, noise, bool(minutes), together, boxes)
     name = folder.resolve().name
     output = output or Path("nextclip-simulation", name)
     try:
@@ -94,7 +106,7 @@ def simulate(
         raise InvalidArgument(f"{output} cannot be the folder for the results ({error.strerror}).") from None
     settings = load_settings(project=project or output / "index", model=model, workers=workers)
     with contextlib.closing(Workspace(settings)) as workspace, working("Preparing") as show:
-        videos = list(actions.load_set(workspace, folder, show).values())
+        videos = list(actions.load_set(workspace, folder, show, actions.need_words(methods)).values())
         meanings = {} if first else actions.meanings_of(workspace, labels)
         curves = actions.run_study(
             Study(videos, labels, methods, scenario, seeds, meanings), settings.workers, show
@@ -105,7 +117,7 @@ def simulate(
     (output / "results.json").write_text(json.dumps(results, default=asdict, indent=1))
     played = counted(len({curve.label for curve in curves}), "label")
     title = f"{name}: mean of {played} and {counted(seeds, 'seed')}"
-    draw_curves(points, f"{title}, simulated annotator", output / "curves.png")
+    draw_curves(points, f"{title}, simulated annotator", output / "curves.png", bool(minutes))
     if as_json:
         print_json(results)
     else:
@@ -115,19 +127,18 @@ def simulate(
 
 
 def _print_points(points: Sequence["CurvePoint"]) -> None:
-    from al_core.evaluation.learning_curves import METRICS
-
+    headings = measured(points)
     rows = (
         [
             point.method,
-            "all" if point.clips is None else point.clips,
+            "all" if point.checkpoint is None else f"{point.clips:.3g}",
             f"{point.minutes:.1f}",
             f"{point.positives:.1f}",
-            *point.metrics.values(),
+            *(point.metrics.get(metric, "") for metric in headings),
         ]
         for point in points
     )
-    print_table(["strategy", "clips", "minutes", "positives", *METRICS.values()], rows)
+    print_table(["strategy", "clips", "minutes", "positives", *headings.values()], rows)
 
 
 COMMANDS = {"Measure": {"simulate": simulate}}

@@ -61,15 +61,32 @@ def read_truth(folder: Path) -> list[TrueAction]:
     return found
 
 
+def read_actors(folder: Path) -> list[tuple[str, Action]]:
+    """From `actors.csv`, if the set has one: a video, and one actor's box on one of its frames."""
+    path = folder / "actors.csv"
+    if not path.exists():
+        return []
+    grid, columns = _table(path, ["video", *TRACK_COLUMNS[1:]])
+    rows = zip(_texts(grid, columns["video"]), _boxed_frames(grid, columns), strict=True)
+    return [(video, Action(frame, frame + 1, box)) for video, (frame, box) in rows if box and frame >= 0]
+
+
 def read_true_tracks(path: Path) -> dict[str, dict[int, Box | None]]:
     grid, columns = _table(path, TRACK_COLUMNS)
+    tracks: dict[str, dict[int, Box | None]] = defaultdict(dict)
+    for name, (frame, box) in zip(_texts(grid, columns["track"]), _boxed_frames(grid, columns), strict=True):
+        tracks[name][frame] = box
+    return tracks
+
+
+def _boxed_frames(grid: Grid, columns: dict[str, int]) -> list[tuple[int, Box | None]]:
     frames = required(grid, columns["frame"], "frame", whole=True)
     boxes = np.column_stack([grid.numbers(columns[side], f"box's {side}") for side in "xywh"])
     check_boxes(boxes, grid.place)
-    tracks: dict[str, dict[int, Box | None]] = defaultdict(dict)
-    for name, frame, box in zip(_texts(grid, columns["track"]), frames.tolist(), boxes.tolist(), strict=True):
-        tracks[name][int(frame)] = None if math.isnan(box[0]) else Box(*box)
-    return tracks
+    return [
+        (int(frame), None if math.isnan(box[0]) else Box(*box))
+        for frame, box in zip(frames.tolist(), boxes.tolist(), strict=True)
+    ]
 
 
 def _table(path: Path, needed: Sequence[str]) -> tuple[Grid, dict[str, int]]:

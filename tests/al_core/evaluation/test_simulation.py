@@ -1,13 +1,17 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
-from sklearn.metrics import average_precision_score
+from sklearn.metrics import average_precision_score, roc_auc_score
 
 from al_core.evaluation.detection_metrics import average_precision, overlap, temporal_ap, thesis_overlap
 from al_core.evaluation.labelled_set import LabelledVideo, TooFewExamples, split_by_group, stitched
 from al_core.evaluation.learning_curves import Study, summarise
+from al_core.evaluation.measures import Judge, measure
 from al_core.evaluation.methods import METHODS
-from al_core.evaluation.simulation import Judge, Method, Scenario, Trial
+from al_core.evaluation.simulation import Method, Scenario, Trial
 from al_core.examples import Found, Volume
+from al_core.ranking import roc_auc
 from tests.support.step_pools import planted, volume
 
 
@@ -25,6 +29,7 @@ def test_average_precision_agrees_with_scikit_learn_ties_included():
     scores, hits = rng.integers(0, 9, 80).astype(float), rng.random(80) < 0.3
 
     assert average_precision(scores, hits, hits.sum()) == pytest.approx(average_precision_score(hits, scores))
+    assert roc_auc(scores, hits) == pytest.approx(roc_auc_score(hits, scores))
 
 
 def test_temporal_ap_counts_a_repeat_as_false_and_a_missed_action_as_zero():
@@ -48,14 +53,14 @@ def test_the_thesis_overlap_takes_three_detections_and_ignores_less_than_an_eigh
 
 def test_a_split_keeps_groups_apart_and_thins_only_the_pool(videos):
     whole, thin = (
-        split_by_group(videos, "jump", 2, share, np.random.default_rng(0)) for share in (None, 0.08)
+        split_by_group(videos, ["jump"], 2, share, np.random.default_rng(0)) for share in (None, 0.08)
     )
 
     assert not {v.group for v in whole.pool} & {v.group for v in whole.test}
     assert len(whole.pool) == 2 * len(whole.test) and thin.test == whole.test
     assert np.mean([bool(v.actions) for v in thin.pool]) == pytest.approx(0.08, abs=0.01)
     with pytest.raises(TooFewExamples, match="'fall' cannot be simulated"):
-        split_by_group(videos, "fall", 2, None, np.random.default_rng(0))
+        split_by_group(videos, ["fall"], 2, None, np.random.default_rng(0))
 
 
 def test_stitching_moves_each_action_with_its_features(videos):
@@ -76,7 +81,7 @@ def test_noise_turns_answers_over(videos, noise, marked):
     seen = []
     spy = Method(METHODS["random"].strategy, lambda _, label: seen.append(label) or Judge(lambda _: []))
 
-    Trial(videos, "jump", 0, Scenario((0,), noise=noise)).play("spy", spy)
+    Trial(videos, ["jump"], 0, Scenario((0,), noise=noise)).play("spy", spy)
 
     assert [bool(example.actions) for example in seen[0].examples] == [True, True, False, False]
     assert np.mean([bool(example.actions) for example in seen[1].examples]) == pytest.approx(marked, abs=0.06)
@@ -87,9 +92,44 @@ def test_methods_start_alike_and_auto_finds_more_positives_than_random(videos):
         videos, ["jump"], {name: METHODS[name] for name in ("auto", "random")}, Scenario((0, 10)), 3
     )
 
-    points = {(p.method, p.clips): p for p in summarise([curve for trial in study.run(1) for curve in trial])}
+    points = {
+        (p.method, p.checkpoint): p for p in summarise([curve for trial in study.run(1) for curve in trial])
+    }
 
     assert points["auto", 0].metrics == points["random", 0].metrics
     assert points["auto", 10].minutes == pytest.approx(10 * 128 / 1800)
     assert points["auto", 10].positives > 1.5 * points["random", 10].positives
     assert points["auto", 10].metrics["temporal_ap_50"].mean > 0.9
+
+
+def test_frames_boxes_and_counts_are_measured_from_the_detections(videos):
+    shown = replace(videos[0], actions={"jump": (Volume(0, 64, (0, 0, 50, 50)),)})
+    strays = ((0, 10, 10, 30, 30), (15, 10, 10, 30, 30), (16, 90, 90, 99, 99))
+    found = [Found(Volume(0, 32), 0.9, strays), Found(Volume(96, 128), 0.6)]
+
+    metrics = measure(Judge(lambda _: found), [shown], "jump")
+
+    assert metrics["clip_ap"] is None  # no clip is without it
+    assert metrics["frame_auc"] == pytest.approx(0.5 + 0.5 * 0.25)
+    assert metrics["frame_ap"] == pytest.approx(0.5 + 0.5 * 0.5)
+    assert (metrics["on_actor"], metrics["count_ratio"]) == pytest.approx((0.25, 1.5))
+
+
+def test_recordings_that_all_hold_both_actions_are_played_together_by_the_minute():
+    clips, spans = planted(np.random.default_rng(0), 45, every=1)
+    videos = [
+        LabelledVideo(
+            clip, [(0, 128)], f"g{at}", {"jump": (volume(span, (0, 0, 9, 9)),), "rest": (Volume(120, 128),)}
+        )
+        for at, (clip, span) in enumerate(zip(clips, spans, strict=True))
+    ]
+    scenario = Scenario((0, 0.5), first=0, in_minutes=True, together=True, boxes=False)
+    trial = Trial(videos, ["jump", "rest"], 0, scenario)
+
+    jump, rest = trial.play("auto", METHODS["auto"])
+
+    before, after, _ = jump.measurements
+    assert after.clips == rest.measurements[1].clips == 7 and after.minutes == pytest.approx(0.5, abs=0.01)
+    assert before.metrics["clip_ap"] is None and before.metrics["frame_auc"] == pytest.approx(0.5, abs=0.1)
+    assert after.metrics["frame_auc"] > 0.95
+    assert trial.states([0])[0].examples[0].actions[0].box is None

@@ -47,7 +47,7 @@ def test_it_writes_a_table_json_and_a_plot_for_every_strategy(labelled, folder):
     )
 
     results = json.loads((labelled.parent / "out" / "results.json").read_text())
-    ends = {point["method"]: point for point in results["summary"] if point["clips"] == 3}
+    ends = {point["method"]: point for point in results["summary"] if point["checkpoint"] == 3}
     assert len(ends) == 7 and len(results["runs"]) == 14 and all(method in table for method in ends)
     assert ends["auto"]["minutes"] == pytest.approx(3 * 4 / 60)
     assert ends["auto"]["metrics"]["temporal_ap_50"]["mean"] > 0.7
@@ -67,8 +67,9 @@ def test_seeds_in_parallel_give_the_same_results(labelled, folder):
     [
         (["--label", "bonce"], "Did you mean 'bounce'"),
         (["--strategy", "radnom"], "Did you mean 'random'"),
+        (["--minutes", 0], "a number above 0"),
         (["--positives", 8], "share between 0 and 1"),
-        (["--first", 4], "'bounce' cannot be simulated"),
+        (["--first", 5], "'bounce' cannot be simulated"),
     ],
 )
 def test_a_bad_option_is_named(labelled, folder, options, message):
