@@ -20,8 +20,11 @@ Zone = tuple[float, float, float, float]
 
 _EVERYWHERE = (0.0, 0.0, 1.0, 1.0)
 _POOL_SAY = 4  # the pool's crowding counts as much as this many labelled videos'
-_WORTH_TRYING, _EVEN = 0.45, 0.7  # shares of poorly framed steps
+_WORTH_TRYING, _EVEN = 0.45, 0.8  # shares of poorly framed steps
 _USUAL_MERIT, _MARGIN = 0.8, 0.02
+_LEAN = 0.1
+_MOSTLY = 0.85  # a stretch with more of its steps in actions has too few others to compare
+_LIKENESS = (0.25, 0.65)  # the mean cosine between groups that look different, and that look alike
 _GOOD_ENOUGH, _NEARLY = 0.8, 0.1
 
 
@@ -40,11 +43,11 @@ def train_leader(space: PCA, examples: Sequence[Example], zone: Floats) -> tuple
     if framing < _WORTH_TRYING and not zoned:
         return whole, held_out
     shown = int(held_out.positive.sum())
-    trust = (shown - 1) / (shown + 1)
+    trust = (shown - 1) / (shown + 3)
     leader: Voter = whole
     best = -np.inf if zoned else trust * _merit(held_out, examples) + (1 - trust) * _USUAL_MERIT + _MARGIN
-    expected = _USUAL_MERIT + min(framing - _EVEN, 0.1)
     for regions, its_scores in _region_voters(space, examples, zone):
+        expected = _USUAL_MERIT + np.clip(framing - _EVEN, -_LEAN, _LEAN) + _leaning(space, regions.level)
         standing = trust * _merit(its_scores, examples) + (1 - trust) * expected
         if standing > best:
             leader, held_out, best = regions, its_scores, standing
@@ -78,16 +81,31 @@ def _poor_framing(space: PCA, examples: Sequence[Example]) -> float:
     return float((sum(shares) + _POOL_SAY * space.regions.crowding[0]) / (len(shares) + _POOL_SAY))
 
 
+def _leaning(space: PCA, level: str) -> float:
+    """Where all groups look alike, as in a crowd, what tells them apart is some mover within them."""
+    assert space.regions is not None
+    looks = space.regions.look_centre
+    towards_movers = float(np.interp(looks @ looks, _LIKENESS, (-_LEAN, _LEAN))) if len(looks) else 0.0
+    return min(towards_movers if level == "movers" else -towards_movers, 0)
+
+
 def _merit(held_out: HeldOut, examples: Sequence[Example]) -> float:
-    """The area under the ROC curve, over the watched steps."""
-    during = [np.zeros(0, np.bool_)]
+    """The area under the ROC curve, over the watched steps.
+
+    Half of it is taken within stretches, if any holds both kinds of step: few stretches, each scored by other
+    weights, do not compare well.
+    """
+    during, within = [np.zeros(0, np.bool_)], []
     for (place, first), scores in held_out.steps.items():
         ticks = (first + np.arange(len(scores)) + 0.5) * STEP_TICKS
         during.append(np.zeros(len(ticks), np.bool_))
         for action in examples[place].actions:
             reach = max(action.end - action.start, STEP_TICKS) / 2
             during[-1] |= np.abs(ticks - (action.start + action.end) / 2) <= reach
+        if 0 < during[-1].mean() < _MOSTLY:
+            within.append(roc_auc(scores, during[-1]))
     positive = np.concatenate(during)
     if positive.all() or not positive.any():
         return 0.5
-    return roc_auc(np.concatenate(list(held_out.steps.values())), positive)
+    across = roc_auc(np.concatenate(list(held_out.steps.values())), positive)
+    return (across + float(np.mean(within))) / 2 if within else across

@@ -60,24 +60,7 @@ class LearnedDetector:
             cache(lambda: Ends.fit(examples)),
             cache(lambda: BoxRule.fit(examples) if whole else None),
             cache(lambda: placer(space, examples, box, held_out) if whole else None),
-            {"held_out": held_out},
         )
-
-    @property
-    def model(self) -> "LearnedDetector":  # shim
-        return self
-
-    @property
-    def calibration(self) -> Any:  # shim
-        return self.voter.calibration
-
-    @property
-    def held_out(self) -> Any:  # shim
-        return self.memo["held_out"].scores
-
-    @property
-    def positive(self) -> Any:  # shim
-        return self.memo["held_out"].positive
 
     def detect(self, video: Features, actors: bool = True) -> list[Found]:
         """The best candidates in a video of any length, best first; at least one.

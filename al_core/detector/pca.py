@@ -95,10 +95,10 @@ class PCA:
             changes = np.concatenate([clip[2:] - clip[:-2] for clip in sample]) @ part.basis
             for shape, (varied, single) in view.shares.items():
                 size = width if shape == MEAN else min(width, _CONTRAST_COLUMNS)
-                if single > varied:
-                    size += round(one_scene * (width - size))
+                subtle = one_scene * (single > varied)  # read more of it, and believe fainter contrasts
+                size += round(subtle * (width - size))
                 change = float((changes[:, :size] ** 2).sum()) / max(len(changes), 1)
-                faint = 0.04 if shape == MEAN else 0.2 * change + 1e-3
+                faint = 0.04 if shape == MEAN else 0.2 * (1 - 0.92 * subtle) * change + 1e-3
                 rows.append((shape, column, size, varied + one_scene * (single - varied), faint))
             parts.append(part)
             column += width

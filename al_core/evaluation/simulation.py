@@ -128,7 +128,7 @@ class Trial:
         return answers
 
     def true_actions(self, clip: int) -> list[Volume]:
-        """Of all labels, cut to the clip, and counted from its start. No strategy but an upper bound may look."""
+        """Of all labels, cut to the clip, and counted from its start. Only an upper bound may look."""
         start, end = self._clips[clip][1]
         actions = (action for truth in self._truth.values() for action in truth[clip])
         return [Volume(max(a.start, start) - start, min(a.end, end) - start, a.box) for a in actions]

@@ -8,8 +8,6 @@ undecided it is. Unlike the entropy of votes, it cannot be raised by silencing t
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from types import SimpleNamespace
-from typing import Any
 
 import numpy as np
 from scipy.special import expit
@@ -20,7 +18,6 @@ from al_core.detector.leader import Voter
 from al_core.detector.principal import unit
 from al_core.detector.region_voter import RegionVoter
 from al_core.selection.fan_out import UNIT
-from al_core.selection.layouts import StepLayout
 from al_core.selection.pool import Pool
 from al_core.selection.round import LabelState
 from al_core.selection.scan import Chosen, Scan, over_rows, reader_of, rows_of, scan_once
@@ -145,10 +142,3 @@ class _Plan:
             self._found.steps[self._running],
             self._hunting,
         )
-
-
-VarianceLookahead = StepLayout  # shim
-
-
-def best_windows(pool: Pool, detector: Any, clips: Bools) -> Any:  # shim
-    return SimpleNamespace(clips=np.flatnonzero(clips), scores=scan_once(pool, [detector])[0].scores[clips])
