@@ -110,7 +110,7 @@ def test_a_track_is_started_continued_and_gives_an_action_its_boxes(run, where):
     assert "track-1 in clip-01.mp4 has 1 key frame" in started
     answer = json.loads(run("track", "track-1", "30@104,100,60,60", "39@none", "--json", *where))
     assert answer["next_frame"] in (None, *range(11, 39)) and 0 <= answer["wrong_share"] < 1
-    assert run("tracks", *where).split()[-5:] == ["track-1", "clip-01.mp4", "ball", "10:40", "3"]
+    assert run("tracks", *where).split()[-6:] == ["track-1", "clip-01.mp4", "ball", "10:40", "3", "open"]
     stored = json.loads(run("annotate", "clip-01.mp4", "10:31@track-1", "-l", "roll", "--json", *where))
     (action,) = stored["annotations"][0]["actions"]
     assert action["track"] == 1 and action["box"][0] <= 100 and sum(action["box"][::2]) >= 164
