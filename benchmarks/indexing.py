@@ -3,8 +3,6 @@
 Work is compared in processor time, and waiting by the clock. `ONEDNN_MAX_CPU_ISA=AVX2` holds both to AVX2.
 """
 
-import json
-import os
 import re
 import subprocess
 import sys
@@ -16,34 +14,23 @@ import av
 
 import nextclip
 from benchmarks.pools import CACHE, DATA, ROOT, UCF
+from benchmarks.releases import first_release, probe
 from benchmarks.timing import heading, row, shown
 from tests.support.long_videos import fixed_camera, joined, repeat
 from tests.support.serving import COMMAND, wait_until
 
-FIRST_RELEASE = "907887f"
 BUSY = sorted((UCF / "videos").iterdir())[::12]
 
 
-def first_release() -> Path:
-    folder = CACHE / FIRST_RELEASE
-    if not folder.exists():
-        folder.mkdir(parents=True)
-        archive = subprocess.check_output(["git", "archive", FIRST_RELEASE, "al_core", "services"], cwd=ROOT)
-        subprocess.run(["tar", "x"], input=archive, cwd=folder, check=True)
-    return folder
-
-
 def added(tree: Path, videos: Path, workers: int = 2) -> dict:
-    probe = [sys.executable, "-P", ROOT / "benchmarks" / "index_probe.py", videos, BUSY[0], str(workers)]
-    environment = {**os.environ, "PYTHONPATH": os.pathsep.join([str(tree), str(tree / "services")])}
-    return json.loads(subprocess.check_output(probe, env=environment))
+    return probe(tree, "add", videos, BUSY[0], workers)
 
 
-def against_the_first_release(title: str, videos: Path, least: float | None = None) -> dict:
+def against_the_first_release(title: str, videos: Path, least: float = 3) -> dict:
     old, new = added(first_release(), videos), added(ROOT, videos)
     before, rough, refining = old["add"]["cpu"], new["add"]["cpu"], new["refine"]["cpu"]
     figures = f"{new['footage']:.0f} s of video in {shown(rough)}, against {shown(before)}"
-    row(f"{title}, until it can be selected", figures, before / rough, least=least or 3)
+    row(f"{title}, until it can be selected", figures, before / rough, least=least)
     row(f"{title}, refined too", shown(rough + refining), (rough + refining) / before, most=1.5)
     print(f"{title}, by the clock: {new['footage'] / new['add']['wall']:.0f}x real time")
     return new

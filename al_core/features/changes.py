@@ -1,19 +1,19 @@
 """Tells footage in which something happens from footage in which nothing does."""
 
-import math
-
 import cv2
 
 from al_core.arrays import Bytes
 
-_MOST_PIXELS = 480 * 270
+_MOST_PIXELS = 640 * 360
 _LEAST, _MOST = 7, 14  # grey levels: a smaller difference never counts, and a larger one always does
 _TIMES_THE_NOISE = 9  # the mean difference, which in a still picture is all noise
 
 
 def change_size(width: int, height: int) -> tuple[int, int]:
     """The size at which pictures are compared. Halving them at least averages a sensor's noise away."""
-    scale = min(math.sqrt(_MOST_PIXELS / (width * height)), 0.5)
+    scale = 0.5
+    while width * height * scale**2 > _MOST_PIXELS:
+        scale /= 2
     return max(round(width * scale), 2), max(round(height * scale), 2)
 
 

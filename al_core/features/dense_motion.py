@@ -67,13 +67,13 @@ def _cell_histograms(
     for step, crop in enumerate(crops):
         # A short last step looks back, so that the end of a video does not seem to stand still.
         first = max(0, min(step * SAMPLES_PER_STEP, len(frames) - SAMPLES_PER_STEP - 1))
-        greys = [
-            shrunk(cv2.cvtColor(frame[crop], cv2.COLOR_RGB2GRAY), _CROP)
-            for frame in frames[first : first + SAMPLES_PER_STEP + 1]
-        ]
-        for pair, (before, after) in enumerate(pairwise(greys if len(greys) > 1 else greys * 3)):
-            if rough and pair % 2 == 0 and pair + 2 < len(greys):
-                continue
+        pictures = frames[first : first + SAMPLES_PER_STEP + 1]
+        if rough:
+            pictures = pictures[(len(pictures) - 1) // 2 :][:2]
+        greys = [shrunk(cv2.cvtColor(picture[crop], cv2.COLOR_RGB2GRAY), _CROP) for picture in pictures]
+        for pair, (before, after) in enumerate(
+            pairwise(greys if len(greys) > 1 else greys * (2 if rough else 3))
+        ):
             half = cells[step, :, pair // 2]
             field = np.asarray(shrunk(flow.calc(before, after, None), _FIELD), np.float32)  # type: ignore[call-overload]
             field -= grid @ (camera_motion(field, 5, 0.3) - np.eye(2, 3)).T.astype(np.float32)
@@ -81,10 +81,11 @@ def _cell_histograms(
             _add_to_cells(*cv2.cartToPolar(across, down), half[0])
             _add_gradients(across, half[1])
             _add_gradients(down, half[2])
-            if pair % 2:
+            if rough or pair % 2:
                 _add_gradients(shrunk(before, _FIELD), half[3])
     if rough:
         cells[:, :3] *= 2
+        cells[:, :, 1] = cells[:, :, 0]
     return cells
 
 
@@ -114,7 +115,7 @@ def describe_motion(
 ) -> NDArray[np.float32]:
     """(steps, sum(MOTION_CHANNELS)). A frame past the last step, if given, completes that step's flow.
 
-    If it is `rough`, every second flow field stands for two.
+    If it is `rough`, one flow field stands for each step's four.
     """
     cells = _cell_histograms(frames, crops, rough)
     directions = np.arange(_BINS)

@@ -5,6 +5,7 @@ picture, which costs nothing and is more accurate on every set that was measured
 """
 
 from collections.abc import Sequence
+from functools import lru_cache
 
 import cv2
 import numpy as np
@@ -24,13 +25,17 @@ _MARGIN = 1.3
 _SMALLEST = 0.5  # of the frame's shorter side
 
 
+@lru_cache(maxsize=16)
+def _lattice(height: int, width: int, spacing: int) -> NDArray[np.float32]:
+    ys, xs = np.mgrid[spacing // 2 : height : spacing, spacing // 2 : width : spacing]
+    return np.stack([xs, ys], axis=-1).reshape(-1, 2).astype(np.float32)
+
+
 def camera_motion(flow: NDArray[np.float32], spacing: int, tolerance: float) -> NDArray[np.float64]:
     """The similarity transform (2, 3) that most of a flow field agrees with."""
-    ys, xs = np.mgrid[spacing // 2 : flow.shape[0] : spacing, spacing // 2 : flow.shape[1] : spacing]
-    points = np.stack([xs, ys], axis=-1).reshape(-1, 2).astype(np.float32)
-    found, _ = cv2.estimateAffinePartial2D(
-        points, points + flow[ys, xs].reshape(-1, 2), ransacReprojThreshold=tolerance, maxIters=60
-    )
+    points, first = _lattice(*flow.shape[:2], spacing), spacing // 2
+    moved = points + flow[first::spacing, first::spacing].reshape(-1, 2)
+    found, _ = cv2.estimateAffinePartial2D(points, moved, ransacReprojThreshold=tolerance, maxIters=60)
     return np.eye(2, 3) if found is None else np.asarray(found, np.float64)
 
 

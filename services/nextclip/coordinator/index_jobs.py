@@ -23,6 +23,7 @@ class IndexJobHandler:
 
     def __init__(self, host: Host) -> None:
         self._host, self._since = host, time.monotonic()
+        self._has_replaced_files = False
 
     def unfinished(self, db: Connection) -> list[int]:
         return [0] if backlog.next_stage(db, self._is_refining(db)) else []
@@ -43,7 +44,8 @@ class IndexJobHandler:
             if more := self.unfinished(db):
                 jobs.ask_for(db, "index", subject)
         host.jobs_added()
-        if not more:
+        if self._has_replaced_files and not more:
+            self._has_replaced_files = False
             delete_replaced_files(host)
 
     def _work(self, term: Term) -> None:
@@ -54,8 +56,9 @@ class IndexJobHandler:
             has_points = not backlog.waits(db, "points")
         if stage == "points" and has_points:
             assign_words(self._host, term.check, term.fence)
+            self._has_replaced_files = True
         elif stage:
-            Spell(self._host, stage, refining, term.check, term.fence).run()
+            self._has_replaced_files |= Spell(self._host, stage, refining, term.check, term.fence).run()
 
     def _is_refining(self, db: Connection) -> bool:
         """A server always is. Any other process is while someone labels through it."""

@@ -109,14 +109,15 @@ class _Addition:
         host = self._host
         if candidates or host.wanted_model:
             settle_model(host, self._on_progress)
-        with host.database.write(durable=False) as db:
-            backlog.forget_failures(db)
+        with host.database.read() as db:
             self._from_first_release = parts.videos_with(db, stream_records.choice(db).steps)
         done, total = 0, sum(candidate.size for candidate in candidates)
         for wave in _waves(candidates, host.settings.workers):
             self._reading = Progress("Reading", done, total)
             self._enter(wave)
             done += sum(candidate.size for candidate in wave)
+        with host.database.write(durable=False) as db:
+            backlog.forget_failures(db, set(self._linked.values()) if candidates else None)
         self._on_progress(Progress("Reading", 1, 1))
 
     def _await_index(self) -> None:

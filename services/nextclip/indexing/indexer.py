@@ -48,11 +48,13 @@ class Spell:
         urgent_only = (stage == "full" and not refining) or (stage == "rough" and in_a_hurry)
         self._only = backlog.IS_URGENT if urgent_only else true()
         self._served = {} if self._rough or stage == "points" else {"turn": 0}  # no longer urgent
+        self._has_warned = False
         self._taken: list[Part] = []
         self._under_way: set[int] = set()
         self._started, self._steps_done = time.monotonic(), 0
 
-    def run(self) -> None:
+    def run(self) -> bool:
+        """Returns whether any part had steps before."""
         from nextclip.indexing.part_jobs import PartIndexer  # OpenCV and Numba are slow to import
 
         settings, storage = self._host.settings, self._host.folder.storage
@@ -69,6 +71,7 @@ class Spell:
             with self._host.database.write(durable=False) as db:
                 backlog.give_back(db, self._under_way)
             raise
+        return any(part.steps for part in self._taken)
 
     def _jobs(self, at_once: int) -> Iterator["PartJob"]:
         from nextclip.indexing.part_jobs import PartJob
@@ -99,8 +102,9 @@ class Spell:
             self._fence(db)
             if isinstance(made, UnreadableVideo):
                 parts.change(db, part, failure=str(made), tries=0)
-                if part.cut:
-                    _log.warning("%r is not wholly indexed: %s.", sources.name_of(db, part.video_id), made)
+                if part.cut and not self._has_warned:
+                    self._has_warned, name = True, sources.name_of(db, part.video_id)
+                    _log.warning("%r is not wholly indexed: %s.", name, made)
             elif parts.change(db, part, tries=0, **made.columns, **self._served):
                 parts.add_clips(db, part, made.clips)
                 if self._stage != "points":

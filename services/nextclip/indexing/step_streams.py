@@ -36,7 +36,7 @@ def settle_model(host: Host, on_progress: OnProgress) -> None:
     if before.model and not host.wanted_model:
         return
     name = full_name(host.wanted_model or host.settings.model or DEFAULT_MODEL)
-    recipe = Recipe(name, load_model(name, on_progress), host.settings.device)
+    recipe = Recipe(name, load_model(name, on_progress), _device_here(host))
     changes = not recipe.makes(before.steps)
     if changes and recipe.model:
         recipe.model.try_out(host.settings.workers, recipe.device)
@@ -58,10 +58,15 @@ def settle_first_model(host: Host) -> None:
     settle_model(host, report)
 
 
+def _device_here(host: Host) -> str:
+    """On a cluster the setting speaks of Ray's workers."""
+    return "auto" if host.settings.ray_address else host.settings.device
+
+
 def recipe_in_force(host: Host) -> Recipe:
     with host.database.read() as db:
         choice = stream_records.choice(db)
-    return load_recipe(choice, host.settings.model, host.settings.device)
+    return load_recipe(choice, host.settings.model, _device_here(host))
 
 
 def load_recipe(choice: Choice, setting: str | None, device: str) -> Recipe:

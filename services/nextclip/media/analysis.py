@@ -32,7 +32,7 @@ from nextclip.values.timeline import Timeline
 
 Result = TypeVar("Result")
 
-_ROUGH_PIXELS = 480 * 320  # enough for a crop of half the height to keep its detail
+_ROUGH_PIXELS = 640 * 480  # enough for a crop of half the height to keep its detail
 _FULL_PIXELS = 960 * 540  # for regions, which may be small
 _REPORT_SECONDS = 0.2
 
@@ -61,7 +61,7 @@ def describe_part(
 ) -> Steps:
     """A step in which nothing changes is not described again: it repeats the one before."""
     extractor = StepExtractor(embedder, rough)
-    picture_of = _Pictures(footage, _ROUGH_PIXELS if rough else _FULL_PIXELS, shots)
+    picture_of = _Pictures(footage, rough, shots)
     sampled = sampled_frames(footage.timeline, span)
     steps = in_steps(footage.frames(np.unique(sampled).tolist()), sampled)
     described = []
@@ -93,9 +93,11 @@ def describe_and_cut(
 class _Pictures:
     """Converts each frame once, however many samples it serves, and shows it to the shot finder."""
 
-    def __init__(self, footage: Footage, most_pixels: int, shots: ShotFinder | None) -> None:
+    def __init__(self, footage: Footage, rough: bool, shots: ShotFinder | None) -> None:
         shown = footage.table.shown
-        scale = min(math.sqrt(most_pixels / (shown.width * shown.height)), 1)
+        scale = min(math.sqrt((_ROUGH_PIXELS if rough else _FULL_PIXELS) / (shown.width * shown.height)), 1)
+        if rough:  # halving is several times as fast as other scaling
+            scale = 2 ** math.floor(math.log2(scale))
         size = max(round(shown.width * scale), 2), max(round(shown.height * scale), 2)
         self._scale, self._shots = Scaler(shown, size, "rgb24"), shots
         self._last: tuple[int, Bytes] | None = None
@@ -169,10 +171,3 @@ def _each_part(
             stopping.set()
             workers.shutdown(cancel_futures=True)
     return [part.result() for part in parts], table.timeline
-
-
-def analyse(path: Path, keep: Callable[[InterestPoints, float], object], threads: int = 1) -> Footage:
-    """Going: use `word_features` or `point_features`."""
-    found, timeline = point_features(path, lambda _: None, threads)
-    keep(found, 1)
-    return Footage(path, survey(path), timeline)

@@ -121,8 +121,11 @@ def set_aside(db: Connection, video_id: str, reason: str) -> None:
     db.execute(update(parts).where(parts.c.video_id == video_id, ~parts.c.cut).values(failure=reason))
 
 
-def forget_failures(db: Connection) -> None:
-    db.execute(update(parts).where(parts.c.failure != "").values(failure=""))
+def forget_failures(db: Connection, video_ids: Collection[str] | None) -> None:
+    """Of these videos, or of all."""
+    for video_id in {failure.video_id for failure in failures(db)}:
+        if video_ids is None or video_id in video_ids:
+            db.execute(update(parts).where(parts.c.video_id == video_id).values(failure=""))
 
 
 def ask_for_indexing(db: Connection) -> None:
