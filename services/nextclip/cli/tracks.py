@@ -20,8 +20,8 @@ from nextclip.values.errors import InvalidArgument
 from nextclip.values.labels import Box
 from nextclip.values.tracks import KeyFrame
 
-_KEY_FRAME = re.compile(r"(?P<frame>-?\d+)@(?:none|(?P<gone>gone)|(?P<numbers>.+))")
-_TRACK = re.compile(r"track-(\d+)")
+_KEY_FRAME = re.compile(r"(?P<frame>-?\d{1,18})@(?:none|(?P<gone>gone)|(?P<numbers>.+))")
+_TRACK = re.compile(r"track-(\d{1,18})")
 
 
 def _option(*names: str, **settings: Any) -> Any:
