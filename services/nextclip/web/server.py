@@ -13,7 +13,7 @@ from fastapi.staticfiles import StaticFiles
 
 from nextclip.runtime.projects import Projects
 from nextclip.values.errors import Unavailable
-from nextclip.web import access, call_routes, preview_routes
+from nextclip.web import access, call_routes, preview_routes, track_routes
 from nextclip.web.failures import explain_failures
 from nextclip.web.guard import Guard
 
@@ -80,7 +80,7 @@ class HttpServer:
         app = FastAPI(openapi_url=None)
         app.state.projects = projects
         explain_failures(app)
-        for module in (access, call_routes, preview_routes):
+        for module in (access, call_routes, preview_routes, track_routes):
             app.include_router(module.router, prefix="/api")
         for router in routers:
             app.include_router(router)

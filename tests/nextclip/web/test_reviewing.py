@@ -81,7 +81,7 @@ def test_a_row_far_down_keeps_its_place_and_the_focus(visit, store, server):
     expect(person("tbody tr")).to_have_count(50)
     person.page.get_by_label("Choose all that are shown").check()
     person.page.get_by_text("Choose all 60").click()
-    expect(person(".tally")).to_contain_text("60 chosen")
+    expect(person(".bulk")).to_contain_text("60 chosen")
     person.page.get_by_text("Withdraw these").click()
     expect(person(".tally")).to_have_text("0 answers")
     assert store.watched() == []

@@ -41,5 +41,5 @@ export function labelGuide(place, { labels, strategy, folder }, signal) {
   }
   project.addEventListener("change", update, { signal });
   update();
-  return h(".guide", element, tabs(place), others);
+  return h(".guide", tabs(place), others, element);
 }

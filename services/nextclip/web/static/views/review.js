@@ -24,7 +24,8 @@ const KINDS = {
 export async function reviewView(root, query, signal) {
   const { label = "", annotator = "", kind = "", name = "" } = query;
   const filter = { label, annotator, kind, name };
-  const [count, people, foot] = [h(".row.grow.tally"), h("span"), h(".foot")];
+  const [count, people, foot] = [h("span.quiet.grow.tally"), h("span"), h(".foot")];
+  const bulk = h(".row.card.bulk"); // it floats, so that a tick moves no row
   const table = new AnswerTable(root, showCount);
   let [total, filters] = [0, 0];
 
@@ -84,15 +85,15 @@ export async function reviewView(root, query, signal) {
     };
     const some = (withdrawn) => shown.some((each) => ticked.has(each.id) && each.withdrawn === withdrawn);
     const wider = ticked.size >= shown.length && ticked.size < total;
-    fill(
-      count,
-      h("span.quiet", ticked.size ? `${ticked.size.toLocaleString("en")} chosen` : counted(total, "answer")),
+    fill(count, counted(total, "answer"));
+    const controls = [
+      h("b", `${ticked.size.toLocaleString("en")} chosen`),
       some(false) && h("button.primary", { onclick: change("Withdraw", "Withdrew") }, "Withdraw these"),
       some(true) && h("button", { onclick: change("Restore", "Restored") }, "Restore these"),
-      ticked.size > 0 &&
-        wider &&
-        h("button", { onclick: chooseAll }, `Choose all ${total.toLocaleString("en")}`),
-    );
+      wider && h("button", { onclick: chooseAll }, `Choose all ${total.toLocaleString("en")}`),
+      h("button", { onclick: () => table.tick([]) }, "Choose none"),
+    ];
+    fill(bulk, ticked.size > 0 && controls);
   }
 
   /** Rows that no longer match the filter stay, so each that a receipt speaks of is brought up to date. */
@@ -122,6 +123,7 @@ export async function reviewView(root, query, signal) {
     ),
     table.element,
     foot,
+    bulk,
   );
   remember("review", filter);
 
