@@ -28,6 +28,7 @@ def run(tmp_path):
             line for line in (MANUAL / page).read_text().splitlines() if not line.startswith(tuple(without))
         ]
         (tmp_path / "page.md").write_text("\n".join(lines))
+        (tmp_path / "page.log").unlink(missing_ok=True)  # it tells when the page has ended
         return run_page(tmp_path / "page.md", tmp_path, **options)
 
     return run

@@ -23,9 +23,8 @@ class VideoRow(NamedTuple):
     height: int
     seconds: float
     ticks: int
-    points: int
-    indexed: bool
-    replaced: bool
+    indexed: bool = False
+    replaced: bool = False
     removed: bool = False
     missing: bool = False
 
@@ -69,18 +68,12 @@ def indexed_clips(db: Connection) -> list[ClipRow]:
     return [ClipRow(*row) for row in db.execute(_CLIPS.join(videos).where(videos.c.indexed))]
 
 
-def add(
-    db: Connection, video_id: str, timeline: Timeline, spans: Sequence[tuple[int, int]] = (), points: int = 0
-) -> None:
+def add(db: Connection, video_id: str, timeline: Timeline) -> None:
     if get(db, video_id):
         return  # another process was quicker
     seconds, ticks = float(timeline.seconds[-1]), int(timeline.ticks[-1])
-    row = VideoRow(
-        video_id, timeline.frames, timeline.width, timeline.height, seconds, ticks, points, False, False
-    )
-    db.execute(insert(videos), row._asdict())
-    if rows := [(video_id, *span, *timeline.to_ticks(*span)) for span in spans]:
-        db.execute(insert(clips), [dict(zip(ClipRow._fields[1:], row, strict=True)) for row in rows])
+    row = VideoRow(video_id, timeline.frames, timeline.width, timeline.height, seconds, ticks)
+    db.execute(insert(videos), {**row._asdict(), "points": 0})
 
 
 def mark(db: Connection, video_ids: Iterable[str], flag: Flag, value: bool) -> list[str]:

@@ -23,8 +23,8 @@ videos = Table(
     required("height", Integer),
     required("seconds", Double),
     required("ticks", Integer),
-    required("points", BigInteger),
-    required("indexed", Boolean),  # it has every stream
+    required("points", BigInteger),  # only of videos from release 0.1.0; now each part has its own count
+    required("indexed", Boolean),  # it has clips
     required("replaced", Boolean),  # its files now hold other content, so nobody can watch it
     required("removed", Boolean, server_default=false()),  # until it is added again
     required("missing", Boolean, server_default=false()),  # none of its files was there at the last look
