@@ -15,7 +15,11 @@ from nextclip.coordinator.results.layout import Layout, layout_of
 from nextclip.values.detections import Detection
 
 FAINTEST = 0.02
-"""Clips and finds with less of a chance are not searched for events."""
+"""Clips and finds with less of a chance are never searched for events."""
+UNLIKELY = 0.15
+"""Of the clips with less, which seldom give an event, a large pool has only the best searched by default."""
+
+_ALWAYS_SEARCHED = 300  # clips
 
 
 class Scan:
@@ -32,7 +36,9 @@ class Scan:
         if wanted.any():
             chances[wanted] = clip_chances(pool, detector, wanted)
         self.chances: Floats = chances[layout.in_catalogue]
-        self._finds: dict[str, list[Detection]] = {}
+        last_searched = np.sort(self.chances)[::-1][_ALWAYS_SEARCHED:][:1].sum()
+        self.usual_level = float(np.clip(last_searched, FAINTEST, UNLIKELY))
+        self._finds: dict[tuple[str, float], list[Detection]] = {}
 
     def in_clips(self, first: int, last: int) -> list[Detection]:
         """Every candidate from the start of one clip to the end of another of its video, best first."""
@@ -46,15 +52,15 @@ class Scan:
         found = [replace(each, path=()) for each in found]  # an event has one box
         return to_detections(found, self._label, catalogue.timeline(video_id), start)
 
-    def in_video(self, video_id: str) -> list[Detection]:
-        """Only the likely clips are searched, with their neighbours, into which an action may run."""
-        if video_id not in self._finds:
+    def in_video(self, video_id: str, level: float) -> list[Detection]:
+        """Clips with this chance are searched, with their neighbours, into which an action may run."""
+        if (video_id, level) not in self._finds:
             own = self._layout.of_video[video_id]
-            likely = self.chances[own] >= FAINTEST
+            likely = self.chances[own] >= level
             runs = self._runs(own, np.convolve(likely, [1, 1, 1])[1:-1] > 0) if likely.any() else []
             candidates = (found for run in runs for found in self.in_clips(*run))
-            self._finds[video_id] = [found for found in candidates if found.score >= FAINTEST]
-        return self._finds[video_id]
+            self._finds[video_id, level] = [found for found in candidates if found.score >= FAINTEST]
+        return self._finds[video_id, level]
 
     def _runs(self, own: slice, chosen: Bools) -> list[tuple[int, int]]:
         """A video that is still being indexed has gaps between its clips."""

@@ -28,7 +28,16 @@ _RECENT_ANSWERS = 40
 class Tally:
     """It reads the database at once, and does the rest when asked. Clips are in the layout's order."""
 
-    def __init__(self, db: Connection, catalogue: Catalogue, label: str, pool: Pool | None = None) -> None:
+    def __init__(
+        self,
+        db: Connection,
+        catalogue: Catalogue,
+        label: str,
+        pool: Pool | None = None,
+        thorough: bool = False,
+    ) -> None:
+        """If `thorough`, the faintest finds are wanted too, however large the pool."""
+        self._thorough = thorough
         self.catalogue, self.label, self.layout = catalogue, label, layout_of(catalogue)
         self.version = versions.state(db).version
         self.stretches = self._by_video(annotations.stretches(db, label))
@@ -53,6 +62,10 @@ class Tally:
         """None while the label has no action to learn from."""
         return scan_of(self.catalogue, self._pool, self._detector, self.label) if self._detector else None
 
+    @property
+    def _level(self) -> float:
+        return self.scan.usual_level if self.scan and not self._thorough else FAINTEST
+
     @cached_property
     def people(self) -> dict[str, list[Bout]]:
         """The actions as they were marked, by video."""
@@ -68,7 +81,11 @@ class Tally:
 
     def finds(self, video_id: str) -> list[Bout]:
         """The detector's, each once, whether or not anyone has watched there."""
-        return event_list.distinct(self.scan.in_video(video_id), self._pause(video_id)) if self.scan else []
+        return (
+            event_list.distinct(self.scan.in_video(video_id, self._level), self._pause(video_id))
+            if self.scan
+            else []
+        )
 
     def _pause(self, video_id: str) -> float:
         video = self.layout.videos[video_id]
@@ -94,7 +111,9 @@ class Tally:
         """Those of every video, with all of the detector's finds."""
         scan, unwatched = self.scan, self.watched_share < 1
         return {
-            video_id: self.joined(video_id, scan.in_video(video_id) if scan and unwatched[own].any() else ())
+            video_id: self.joined(
+                video_id, scan.in_video(video_id, self._level) if scan and unwatched[own].any() else ()
+            )
             for video_id, own in self.layout.of_video.items()
         }
 
@@ -143,7 +162,8 @@ class Tally:
         usual = (clips.seen + clips.unsure / 2)[:, showing].mean(axis=1) if showing.any() else np.ones(2)
         chances = self.scan.chances if self.scan else np.full(len(showing), FAINTEST)
         chances = chances * (1 - self.watched_share) * ~showing
-        expected = usual[:, None] * (np.minimum(chances, FAINTEST) if by_finds else chances)
+        searched = by_finds & (chances >= self._level)
+        expected = usual[:, None] * np.where(searched, FAINTEST, chances)
         if by_finds:
             finds = (
                 (video_id, bout) for video_id, own in self.bouts.items() for bout in own if not bout.by_person

@@ -13,6 +13,7 @@ from al_core.results.thresholds import choose_threshold
 from al_core.results.trials import Trial
 from nextclip.coordinator.results import evidence
 from nextclip.coordinator.results.event_list import Bout
+from nextclip.coordinator.results.scan import UNLIKELY
 from nextclip.coordinator.results.tally import Tally
 from nextclip.indexing.waiting import await_refined
 from nextclip.operations.dispatch import perform
@@ -45,6 +46,12 @@ class Aim:
             if math.isnan(value) or not 0 <= value <= 1:
                 raise InvalidArgument(f"The {name} lies between 0 and 1, as in 0.9; {value:g} does not.")
 
+    @property
+    def needs_faint_finds(self) -> bool:
+        if self.threshold is not None:
+            return self.threshold < UNLIKELY
+        return self.recall is not None or self.precision is not None
+
 
 class Listing:
     """One label's events in the whole pool."""
@@ -55,7 +62,7 @@ class Listing:
             label = known_label(db, label)
         await_refined(workspace)
         with workspace.database.read() as db:
-            self.tally = Tally(db, workspace.catalogues.current(db), label)
+            self.tally = Tally(db, workspace.catalogues.current(db), label, thorough=aim.needs_faint_finds)
             self.sources = sources.by_video(db)
 
     def name(self, video_id: str) -> str:

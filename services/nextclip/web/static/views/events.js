@@ -79,7 +79,9 @@ function recording(video, label, marks, signal) {
     const remarks = ["completed", "cut", "conflict"].filter((name) => event[name]);
     const byPerson = event.source === "person";
     const place = { label, back: "events" };
-    const open = byPerson ? link("clip", { video: video.id, frame: event.start_frame, ...place }) : spanLink(video.id, event, place);
+    const open = byPerson
+      ? link("clip", { video: video.id, frame: event.start_frame, ...place })
+      : spanLink(video.id, event, place);
     const onclick = () => player.play(event.start_frame);
     return h(
       "tr",
@@ -106,14 +108,21 @@ function recording(video, label, marks, signal) {
     ".recording",
     { style: colourOf(label) },
     player.element,
-    h(".event-list", events.length ? h("table.list", h("tbody", rows)) : h("p.quiet", "No events here."), more),
+    h(
+      ".event-list",
+      events.length ? h("table.list", h("tbody", rows)) : h("p.quiet", "No events here."),
+      more,
+    ),
     h(
       ".row.wrap",
       keyButton("", "Previous", "P", keys.P),
       keyButton("", "Next", "N", keys.N),
       keyButton("", "Zoom in", "+", keys["+"]),
       keyButton("", "Zoom out", "-", keys["-"]),
-      h("span.quiet.grow", "Click to play from there, scroll to zoom, drag to move. Solid: a person's. Grey: watched."),
+      h(
+        "span.quiet.grow",
+        "Click to play from there, scroll to zoom, drag to move. Solid: a person's. Grey: watched.",
+      ),
       edit,
     ),
     timeline.element,

@@ -27,7 +27,7 @@ export const nothingYet = () =>
     h("a.button.primary", { href: link("start") }, "Name a label"),
   );
 
-/** The label and the aim that the address names, as a request and as drop-down lists that change the address. */
+/** The label and the aim that the address names: as a request, and as lists that change the address. */
 export function choices(view, query) {
   const names = project.status.labels.map(({ label }) => label);
   const label = [query.label, ...project.chosen()].find((name) => names.includes(name)) ?? names[0];

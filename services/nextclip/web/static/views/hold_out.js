@@ -10,7 +10,10 @@ import { write } from "../lib/writes.js";
 const NAMED = 12;
 
 export function holdOutCard(signal) {
-  const name = h("input.grow", { "aria-label": "A video or folder", placeholder: "A video or folder, such as day9" });
+  const name = h("input.grow", {
+    "aria-label": "A video or folder",
+    placeholder: "A video or folder, such as day9",
+  });
   const list = h(".row.wrap");
   let held = [];
 
@@ -25,7 +28,9 @@ export function holdOutCard(signal) {
     const release = () => change(held, true, `Released ${counted(held.length, "held-out video")}`);
     fill(
       list,
-      held.slice(0, NAMED).map((video) => h("a", { href: link("clip", { video, frame: 0 }) }, videoName(video))),
+      held
+        .slice(0, NAMED)
+        .map((video) => h("a", { href: link("clip", { video, frame: 0 }) }, videoName(video))),
       held.length > NAMED && h("span.quiet", `and ${held.length - NAMED} more`),
       held.length > 0 && h("button.small", { onclick: release }, "Release all"),
     );
@@ -42,7 +47,10 @@ export function holdOutCard(signal) {
   return h(
     "section.card.hold-out",
     h("h2", "Held-out recordings"),
-    h("p.quiet", "They never train the detector. Labelled whole, they show how it does on footage it has not seen."),
+    h(
+      "p.quiet",
+      "They never train the detector. Labelled whole, they show how it does on footage it has not seen.",
+    ),
     h("form.row", { onsubmit }, name, h("button", "Hold out")),
     list,
   );

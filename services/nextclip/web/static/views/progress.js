@@ -58,7 +58,10 @@ function labelCard(status, effort) {
     "section.card.label-progress",
     { style: colourOf(label) },
     h(".row.wrap", h("h2.grow", labelTag(label)), STEPS.map(step)),
-    h(estimate?.enough ? "p.next-step.enough" : "p.next-step", estimate?.advice ?? "Working out how it stands…"),
+    h(
+      estimate?.enough ? "p.next-step.enough" : "p.next-step",
+      estimate?.advice ?? "Working out how it stands…",
+    ),
     h(
       ".statistics",
       statistic("Labelled", whole(labelled_clips), share),
@@ -76,8 +79,10 @@ function labelCard(status, effort) {
 /** Average precision, with its interval, against the time spent on answers. */
 function qualityCurve({ seconds_spent, milestones }) {
   const spent = `${duration(seconds_spent)} of work`;
-  if (milestones.length < 2) return statistic("Spent", duration(seconds_spent), "without pauses of over 2 min");
-  const x = ({ seconds_spent: then }, at) => (seconds_spent ? then / seconds_spent : at / (milestones.length - 1));
+  if (milestones.length < 2)
+    return statistic("Spent", duration(seconds_spent), "without pauses of over 2 min");
+  const x = ({ seconds_spent: then }, at) =>
+    seconds_spent ? then / seconds_spent : at / (milestones.length - 1);
   const line = (end) => milestones.map((each, at) => `${x(each, at)},${1 - each.quality[end]}`);
   const name = `Average precision over ${spent}`;
   return h(

@@ -16,7 +16,8 @@ export function recordingPlayer(video, events, onFrame, signal) {
     return { clip, content: await download(previewAddress("mp4", video.id, clip)) };
   }
 
-  const holds = (loaded, frame) => loaded && loaded.clip.start_frame <= frame && frame < loaded.clip.end_frame;
+  const holds = (loaded, frame) =>
+    loaded && loaded.clip.start_frame <= frame && frame < loaded.clip.end_frame;
 
   async function show(frame, playing = false) {
     const mine = ++asked;
@@ -54,8 +55,13 @@ export function recordingPlayer(video, events, onFrame, signal) {
 
   function follow(_now, { mediaTime }) {
     const { start_frame, end_frame, times } = current.clip;
-    const frame = Math.min(start_frame + times.findLastIndex((time) => time <= mediaTime * 1000 + 0.5), end_frame - 1);
-    const showing = events.filter((event) => event.box && event.start_frame <= frame && frame < event.end_frame);
+    const frame = Math.min(
+      start_frame + times.findLastIndex((time) => time <= mediaTime * 1000 + 0.5),
+      end_frame - 1,
+    );
+    const showing = events.filter(
+      (event) => event.box && event.start_frame <= frame && frame < event.end_frame,
+    );
     fill(boxes, showing.map(outline));
     screen.dataset.frame = frame;
     onFrame(frame);

@@ -30,7 +30,8 @@ export function recordingTimeline(video, label, { events, watched, threshold }, 
 
   function bars(name, spans, top, height) {
     const inSight = spans.filter(([first, end]) => first < start + length && start < end);
-    const shape = ([first, end]) => `M${x(first)} ${top}h${Math.max(x(end) - x(first), 1.5)}v${height}H${x(first)}z`;
+    const shape = ([first, end]) =>
+      `M${x(first)} ${top}h${Math.max(x(end) - x(first), 1.5)}v${height}H${x(first)}z`;
     return svg("path", { class: name, d: inSight.map(shape).join("") });
   }
 
@@ -49,7 +50,10 @@ export function recordingTimeline(video, label, { events, watched, threshold }, 
       bars("by-person", from("person"), 6, 22),
     );
     drawTicks();
-    setStyle(overview, { "margin-left": `${(100 * start) / video.frames}%`, width: `${(100 * length) / video.frames}%` });
+    setStyle(overview, {
+      "margin-left": `${(100 * start) / video.frames}%`,
+      width: `${(100 * length) / video.frames}%`,
+    });
     setStyle(playhead, { left: `${(100 * x(frame + 0.5)) / POINTS}%` });
   }
 
@@ -69,7 +73,11 @@ export function recordingTimeline(video, label, { events, watched, threshold }, 
     const request = { video: video.id, labels: [label], start_frame, end_frame, points: POINTS };
     const response = await call("GetScores", request).catch(() => null); // the coarser curve stays
     if (!response || mine !== asked || signal.aborted) return;
-    scores = { start: start_frame, length: end_frame - start_frame, values: response.curves[0]?.values ?? [] };
+    scores = {
+      start: start_frame,
+      length: end_frame - start_frame,
+      values: response.curves[0]?.values ?? [],
+    };
     draw();
   }
 
@@ -94,12 +102,17 @@ export function recordingTimeline(video, label, { events, watched, threshold }, 
       dragged ||= Math.abs(event.clientX - down.clientX) > 4;
       if (dragged) move(before - (shareAt(event) - shareAt(down)) * length, length);
     };
-    drag(down, onMove, () => dragged || onPick(clamp(Math.floor(start + shareAt(down) * length), 0, video.frames - 1)));
+    drag(
+      down,
+      onMove,
+      () => dragged || onPick(clamp(Math.floor(start + shareAt(down) * length), 0, video.frames - 1)),
+    );
   }
 
   function onWheel(event) {
     event.preventDefault();
-    if (Math.abs(event.deltaX) > Math.abs(event.deltaY)) move(start + (length * event.deltaX) / lanes.clientWidth, length);
+    if (Math.abs(event.deltaX) > Math.abs(event.deltaY))
+      move(start + (length * event.deltaX) / lanes.clientWidth, length);
     else zoom(Math.exp(clamp(event.deltaY, -120, 120) / 300), shareAt(event));
   }
 

@@ -83,7 +83,10 @@ function table(heading, rows, open) {
   const line = (row) =>
     h(
       "tr",
-      h("td", open && row.seconds ? h("a", { href: open(row.name) }, videoName(row.name)) : videoName(row.name)),
+      h(
+        "td",
+        open && row.seconds ? h("a", { href: open(row.name) }, videoName(row.name)) : videoName(row.name),
+      ),
       h(row.note ? "td.problem" : row.events ? "td" : "td.quiet", { title: row.note }, row.status),
       row.seconds ? cells(row).map((cell) => h("td", cell)) : h("td.quiet", { colspan: 7 }, row.note),
       row.count && h("td", `${whole(row.count.value)} (${range(row.count, whole)})`),
