@@ -96,7 +96,7 @@ function table(heading, rows, open) {
     headings.map((text) => h("th", text)),
   );
   return [
-    h("table.list", h("thead", head), h("tbody", rows.slice(0, MOST_ROWS).map(line))),
+    h(".wide", h("table.list", h("thead", head), h("tbody", rows.slice(0, MOST_ROWS).map(line)))),
     rows.length > MOST_ROWS && h("p.quiet", `The download has all ${whole(rows.length)}.`),
   ];
 }
