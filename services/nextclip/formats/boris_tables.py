@@ -35,6 +35,7 @@ _NO_MEDIA = ("", "NA", "LIVE", "Not found")
 def header_with(document: Document, *needed: set[str]) -> Row | None:
     """The first row that has one heading of each set."""
     rows = first_rows(document.text) if document.syntax == "text" else []
+    rows = rows if rows and "behavior" in document.text[:200_000].lower() else []
     return next((row for row in rows if all(words & set(map(key, row[2])) for words in needed)), None)
 
 

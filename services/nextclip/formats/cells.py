@@ -4,6 +4,7 @@ import contextlib
 import csv
 import io
 import itertools
+import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import lru_cache
@@ -134,16 +135,22 @@ def unguarded(text: str) -> str:
     return text[1:] if text.startswith("'") and text.lstrip("'").startswith(FORMULA) else text
 
 
+@lru_cache(maxsize=1024)
+def _separators(layout: str) -> list[str]:
+    """Commas and spaces are inside cells too, so they come last."""
+    found = []
+    for kind in ("\t;|", ",", " "):
+        with contextlib.suppress(csv.Error):
+            found.append(csv.Sniffer().sniff(layout, kind).delimiter)
+    return found
+
+
 @lru_cache(maxsize=1)
 def _rows_of(top: str) -> list[Row]:
     rows = []
     for skipped, line in enumerate(itertools.islice(io.StringIO(top, None), _TITLE_LINES)):
-        sample = line[:200].replace('"', "").replace("'", "")
-        for separators in ("\t;|", ",", " "):  # commas and spaces are inside cells too
-            if set(separators).isdisjoint(sample):
-                continue
+        for separator in _separators(re.sub(r"[^\t;|, ]+", "x", line[:200])):
             with contextlib.suppress(csv.Error):
-                separator = csv.Sniffer().sniff(sample, separators).delimiter
                 cells = next(csv.reader([line.strip(" \n")], delimiter=separator, skipinitialspace=True), [])
                 rows.append((skipped, separator, [cell.strip() for cell in cells] or [""]))
     return rows

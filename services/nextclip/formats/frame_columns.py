@@ -33,6 +33,8 @@ def _header(document: Document, options: ImportOptions) -> Row | None:
     """A row of words that are not those of spans or boxes, above a row with marks."""
     rows = {row[:2]: row[2] for row in first_rows(document.text)} if document.syntax == "text" else {}
     for (line, separator), cells in rows.items():
+        if not any(map(str.isalpha, "".join(cells[-2:]))):
+            continue
         below = next((rows[at, separator] for at in range(line + 1, line + 4) if (at, separator) in rows), [])
         words = [key(cell) for cell in cells]
         if len(below) != len(cells) or "id" in words or any(word.isdigit() for word in words):

@@ -43,6 +43,7 @@ _MAY_CHANGE_MEANING = re.compile(
 _ROLES = "video, label, start_frame, end_frame, start_seconds, end_seconds, frame, x, y, w, h or ignore"
 
 
+@lru_cache(maxsize=4096)
 def key(heading: str) -> str:
     return re.sub(r"[\W_]", "", heading.casefold())
 
@@ -101,8 +102,12 @@ def find_header(document: Document, options: ImportOptions) -> Row | None:
     """A title may hold two words that are headings, but not three."""
     if document.syntax != "text":
         return None
-    counts = ((len(Columns.of(row[2], options).at), row) for row in first_rows(document.text))
-    return max((pair for pair in counts if pair[0] >= 2), key=lambda p: min(p[0], 3), default=(0, None))[1]
+    weak = None
+    for row in first_rows(document.text):
+        if (count := len(Columns.of(row[2], options).at)) >= 3:
+            return row
+        weak = weak or (row if count == 2 else None)
+    return weak
 
 
 def read_table(document: Document, header: Row, findings: Findings) -> Grid:
