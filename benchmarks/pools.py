@@ -15,7 +15,7 @@ import numpy as np
 import nextclip
 from al_core.examples import Example, Features
 from al_core.features.point_finder import PointFinder
-from al_core.features.step_values import Steps
+from al_core.features.step_values import APPEARANCE, MOTION, Steps
 from al_core.features.working_scale import WorkingClock
 from nextclip.formats.labelled_sets import read_truth
 from nextclip.indexing.additions import add_paths
@@ -186,6 +186,8 @@ class _Noisy(Mapping[str, np.ndarray]):
 
     def __getitem__(self, name: str) -> np.ndarray:
         values, start = self.real[name], self.seed * 7919 % (len(_NOISE) // 2)
+        if name not in (APPEARANCE, MOTION):
+            return values
         noise = _NOISE[start : start + values.shape[1]]  # the same on each step, like another scene
         return (values * (1 + noise)).astype(values.dtype)
 

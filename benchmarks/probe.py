@@ -43,7 +43,10 @@ def build(source, clips, target):
     """A project of perturbed copies of the set's videos, without files."""
     from benchmarks.pools import Source
 
-    shutil.copytree(Source(Path(source)).project(int(clips)), target)
+    def copy(file, to):
+        return os.link(file, to) if file.endswith(".parquet") else shutil.copy(file, to)
+
+    shutil.copytree(Source(Path(source)).project(int(clips)), target, copy_function=copy)
 
 
 def teach(folder, labels, clips, actions):

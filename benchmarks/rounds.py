@@ -60,7 +60,8 @@ def actions(scratch: Path) -> None:
 
 if __name__ == "__main__":
     heading("BIISC, enlarged by perturbing stored features, with generated labels.")
+    CACHE.mkdir(parents=True, exist_ok=True)
     parts = {part.__name__: part for part in (labels, pool, actions)}
     for name in sys.argv[1:] or parts:
-        with tempfile.TemporaryDirectory() as folder:
+        with tempfile.TemporaryDirectory(dir=CACHE) as folder:
             parts[name](Path(folder))

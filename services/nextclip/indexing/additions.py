@@ -1,29 +1,22 @@
 """Adds files to a project, a wave at a time, so that the first are indexed while later ones are read."""
 
-import functools
-import zlib
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
-from typing import TypeVar
 
 from sqlalchemy import Connection
 
 from nextclip.indexing.changed_files import carry_labels
 from nextclip.indexing.host import Host
-from nextclip.indexing.intake import Candidate, Question, Surveyed, enter, identify, survey_video
+from nextclip.indexing.intake import Candidate, Intake, Surveyed, enter, waves
 from nextclip.indexing.step_streams import settle_model
 from nextclip.indexing.waiting import await_hurried, await_selectable, wake_indexer
-from nextclip.indexing.workers import index_workers
 from nextclip.media.files import StrPath, VideoFile, scan
-from nextclip.scoring.compute import Check
 from nextclip.store.tables import (
     backlog,
     parts,
     rankings,
-    rates,
     sources,
-    stream_records,
     unreadable,
     versions,
     videos,
@@ -36,12 +29,6 @@ from nextclip.values.progress import OnProgress, Progress
 from nextclip.values.requests.uploads import UploadedFile
 from nextclip.values.text import counted
 from nextclip.values.videos import AddReport, SkippedFile
-
-Item = TypeVar("Item")
-Result = TypeVar("Result")
-
-_WAVE_FILES = 64
-_WAVE_BYTES = 2**29
 
 
 def add_paths(
@@ -87,8 +74,6 @@ class _Addition:
         self._linked: dict[str, str] = {}  # each usable file's video, by its path
         self._first_paths: dict[str, str] = {}  # by new video
         self._notes: dict[str, list[str]] = defaultdict(list)
-        self._reading = Progress("Reading", 0, 1)
-        self._from_first_release: set[str] = set()
 
     def of(self, candidates: Sequence[Candidate]) -> AddReport:
         try:
@@ -109,12 +94,11 @@ class _Addition:
         host = self._host
         if candidates or host.wanted_model:
             settle_model(host, self._on_progress)
-        with host.database.read() as db:
-            self._from_first_release = parts.videos_with(db, stream_records.choice(db).steps)
+        intake = Intake(host, self._options.fps, self._on_progress)
         done, total = 0, sum(candidate.size for candidate in candidates)
-        for wave in _waves(candidates, host.settings.workers):
-            self._reading = Progress("Reading", done, total)
-            self._enter(wave)
+        for wave in waves(candidates, host.settings.workers):
+            intake.progress = Progress("Reading", done, total)
+            self._enter(wave, intake)
             done += sum(candidate.size for candidate in wave)
         with host.database.write(durable=False) as db:
             backlog.forget_failures(db, set(self._linked.values()) if candidates else None)
@@ -141,9 +125,9 @@ class _Addition:
                 notes += [f"{named[path].name}: {note}." for note in self._notes.pop(video_id, ())]
         return AddReport(tuple(added), tuple(known), tuple(self._problems), notes=tuple(notes))
 
-    def _enter(self, wave: Sequence[Candidate]) -> None:
+    def _enter(self, wave: Sequence[Candidate], intake: Intake) -> None:
         unread = [candidate for candidate in wave if not candidate.video_id]
-        read = dict(zip(unread, self._each(identify, unread, portable=False), strict=True))
+        read = dict(zip(unread, intake.identify(unread), strict=True))
         identified = []
         for candidate in wave:
             result = read.get(candidate, candidate)
@@ -151,9 +135,13 @@ class _Addition:
                 self._problems.append(SkippedFile(candidate.source.path, str(result)))
             else:
                 identified.append((result, candidate.file is None or candidate in read))
-        surveyed = self._survey([candidate for candidate, _ in identified])
+        surveyed = intake.survey([candidate for candidate, _ in identified])
         with self._host.database.write() as db:
             sound = {id_: result for id_, result in surveyed.items() if isinstance(result, Surveyed)}
+            self._notes |= {video_id: list(result.notes) for video_id, result in sound.items()}
+            for video_id in (video_id for video_id, result in sound.items() if result.retimed):
+                if any(part.own for part in parts.of_video(db, video_id)):
+                    self._notes[video_id].append("its times have changed, so add its embeddings again")
             new_parts = {video_id: enter(db, video_id, result) for video_id, result in sound.items()}
             parts.plan(db, new_parts.items())
             changed = any(result.retimed for result in sound.values())
@@ -170,39 +158,8 @@ class _Addition:
                 backlog.hurry(db, list(sound))
             if changed:
                 _pool_changed(db)
-        self._notes |= {video_id: list(result.notes) for video_id, result in sound.items()}
         if sound:
             wake_indexer(self._host)
-
-    def _survey(self, candidates: Sequence[Candidate]) -> dict[str, Surveyed | UnreadableVideo]:
-        """New videos, and those whose times may be other than was thought."""
-        questions: dict[str, Question] = {}
-        with self._host.database.read() as db:
-            for candidate in candidates:
-                video_id, path = candidate.video_id, candidate.file.path if candidate.file else None
-                known, fps = videos.get(db, video_id), self._options.fps
-                at_hand = path or (known and self._host.folder.uploads.details(video_id))
-                if not known or (at_hand and (fps or video_id in self._from_first_release)):
-                    questions.setdefault(
-                        video_id, Question(video_id, path, fps or rates.get(db, video_id), known)
-                    )
-        work = functools.partial(survey_video, self._host.folder.storage)
-        portable = not any(question.path for question in questions.values())
-        return dict(zip(questions, self._each(work, list(questions.values()), portable), strict=True))
-
-    def _each(
-        self, work: Callable[[Item, Check], Result], items: Sequence[Item], portable: bool
-    ) -> list[Result | UnreadableVideo]:
-        def check() -> None:
-            self._host.check_open()
-            self._on_progress(self._reading)
-
-        if not items:
-            return []
-        check()
-        with index_workers(self._host, portable) as workers:
-            results = dict(workers.each(work, items, check))
-        return [results[position] for position in range(len(items))]
 
     def _name_failures(self) -> None:
         """A new video of which nothing can be decoded is not kept."""
@@ -230,15 +187,3 @@ class _Addition:
 def _pool_changed(db: Connection) -> None:
     versions.pool_changed(db)
     rankings.ask_for_stale(db)
-
-
-def _waves(candidates: Sequence[Candidate], fewest: int) -> Iterator[list[Candidate]]:
-    """Each is drawn from all folders. Copies of one file keep their order, so the first gives the name."""
-    drawn = sorted(enumerate(candidates), key=lambda pair: zlib.crc32(str(pair[1].size).encode()))
-    wave: list[tuple[int, Candidate]] = []
-    for pair in drawn:
-        wave.append(pair)
-        heavy = len(wave) >= fewest and sum(candidate.size for _, candidate in wave) >= _WAVE_BYTES
-        if heavy or len(wave) == _WAVE_FILES or pair is drawn[-1]:
-            yield [candidate for _, candidate in sorted(wave)]
-            wave = []
