@@ -9,8 +9,9 @@ from pydantic import ConfigDict, Field, TypeAdapter, with_config
 from typing_extensions import TypedDict
 
 from nextclip.formats.documents import Document, shaped
-from nextclip.formats.findings import NO_BOX, Findings, Spans
+from nextclip.formats.findings import NO_BOX, Findings
 from nextclip.formats.sheets import Entry, Sheet, labels_of, stems
+from nextclip.formats.spans import Spans
 from nextclip.values.errors import InvalidArgument
 from nextclip.values.exchange import ImportOptions
 

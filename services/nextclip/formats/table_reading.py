@@ -7,9 +7,10 @@ import numpy as np
 from al_core.arrays import Bools, Floats, Ints
 from nextclip.formats.cells import Grid
 from nextclip.formats.documents import Document
-from nextclip.formats.findings import Findings, Spans, check_boxes
+from nextclip.formats.findings import Findings
 from nextclip.formats.headings import Columns, check_columns, report_unused
 from nextclip.formats.paths import Path, Point
+from nextclip.formats.spans import Spans, check_boxes
 from nextclip.values.errors import InvalidArgument
 from nextclip.values.labels import Box
 

@@ -6,7 +6,8 @@ from collections.abc import Collection
 import numpy as np
 
 from al_core.arrays import Ints
-from nextclip.formats.findings import Findings, Spans
+from nextclip.formats.findings import Findings
+from nextclip.formats.spans import Spans
 from nextclip.store.tables.imports import Encoded, encode
 from nextclip.values.errors import InvalidArgument
 from nextclip.values.labels import label_key

@@ -88,7 +88,9 @@ def converted(
     else:
         levels = scaled("rgb48le")
     if colours.transfer in (_PQ, _HLG):
-        light = np.asarray(cv2.transform(_light(colours.transfer).take(levels), _to_bt709(colours)))
+        light = np.asarray(
+            cv2.transform(_light(colours.transfer).take(levels), _to_bt709(colours)), np.uint16
+        )
         rgb = _tones().take(light)
     else:
         rgb = np.asarray(cv2.convertScaleAbs(levels, alpha=1 / 257))
