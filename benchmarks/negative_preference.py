@@ -87,7 +87,8 @@ def main():
     parser.add_argument("--workers", type=int, default=2)
     arguments, rows = parser.parse_args(), []
     for name, (scenario, seeds) in POOLS.items():
-        videos, labels, _ = load(arguments, name)
+        named, labels, _ = load(arguments, name, words=True)
+        videos = list(named.values())
         results = defaultdict(list)
         for label in labels:
             for seed in range(seeds):

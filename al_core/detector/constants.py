@@ -19,8 +19,9 @@ class CurvePrior(NamedTuple):
     """With very few labels every score is low, and the middle is lower by this much."""
 
 
-WINDOW_CURVE = CurvePrior(23.0, 0.35, 0.42, 0.04, 0.12)
+WINDOW_CURVE = CurvePrior(23.6, 0.425, 0.423, 0.064, 0.055)
 REGION_CURVE = CurvePrior(1.2, 0.4, 0.5, 0.8, 0.0)
+"""Regions score in log odds already, so this one is set near the identity, not fitted."""
 
 NOISE = 0.2
 """The variance of one label about a window's true score."""

@@ -21,8 +21,10 @@ Zone = tuple[float, float, float, float]
 _EVERYWHERE = (0.0, 0.0, 1.0, 1.0)
 _POOL_SAY = 4  # the pool's crowding counts as much as this many labelled videos'
 _WORTH_TRYING, _EVEN = 0.45, 0.8  # shares of poorly framed steps
-_USUAL_MERIT, _MARGIN = 0.8, 0.02
-_LEAN = 0.1
+_USELESS = 0.68  # merits up to this are all alike
+_MARGIN = 0.02
+_LEAN = 0.1  # the most merit that a leaning is worth
+_FEW_REPEATS = 0.2
 _MOSTLY = 0.85  # a stretch with more of its steps in actions has too few others to compare
 _LIKENESS = (0.25, 0.65)  # the mean cosine between groups that look different, and that look alike
 _GOOD_ENOUGH, _NEARLY = 0.8, 0.1
@@ -43,14 +45,17 @@ def train_leader(space: PCA, examples: Sequence[Example], zone: Floats) -> tuple
     if framing < _WORTH_TRYING and not zoned:
         return whole, held_out
     shown = int(held_out.positive.sum())
-    trust = (shown - 1) / (shown + 3)
+    trust = max(shown - 1, 0) / (shown + 3)
+
+    def standing(scores: HeldOut, leaning: float) -> float:
+        return trust * max(_merit(scores, examples), _USELESS) + (1 - trust / 2) * leaning
+
     leader: Voter = whole
-    best = -np.inf if zoned else trust * _merit(held_out, examples) + (1 - trust) * _USUAL_MERIT + _MARGIN
-    for regions, its_scores in _region_voters(space, examples, zone):
-        expected = _USUAL_MERIT + np.clip(framing - _EVEN, -_LEAN, _LEAN) + _leaning(space, regions.level)
-        standing = trust * _merit(its_scores, examples) + (1 - trust) * expected
-        if standing > best:
-            leader, held_out, best = regions, its_scores, standing
+    best = -np.inf if zoned else standing(held_out, _MARGIN)
+    towards_regions = min(max(framing - _EVEN, -_LEAN), _LEAN)
+    for regions, scores in _region_voters(space, examples, zone):
+        if (its_standing := standing(scores, towards_regions + _leaning(space, regions.level))) > best:
+            leader, held_out, best = regions, scores, its_standing
     return leader, held_out
 
 
@@ -60,7 +65,9 @@ def placer(space: PCA, examples: Sequence[Example], zone: Floats, whole: HeldOut
     moving = [stream[CAMERA].mean(dtype=np.float32) for stream in streams if CAMERA in stream]
     if not moving or np.mean(moving) > 0.15:
         return None
-    merits = {voter: _merit(scores, examples) for voter, scores in _region_voters(space, examples, zone)}
+    voters = _region_voters(space, examples, zone)
+    # Regions that find one labelled actor twice, by the head and by the feet, would split it in two.
+    merits = {voter: _merit(scores, examples) for voter, scores in voters if scores.repeats <= _FEW_REPEATS}
     least = max(_GOOD_ENOUGH, _merit(whole, examples) - _NEARLY)
     return max((voter for voter in merits if merits[voter] >= least), key=merits.__getitem__, default=None)
 
@@ -85,7 +92,7 @@ def _leaning(space: PCA, level: str) -> float:
     """Where all groups look alike, as in a crowd, what tells them apart is some mover within them."""
     assert space.regions is not None
     looks = space.regions.look_centre
-    towards_movers = float(np.interp(looks @ looks, _LIKENESS, (-_LEAN, _LEAN))) if len(looks) else 0.0
+    towards_movers = float(np.interp(looks @ looks, _LIKENESS, (-_LEAN, _LEAN))) if len(looks) else _LEAN / 2
     return min(towards_movers if level == "movers" else -towards_movers, 0)
 
 

@@ -62,33 +62,33 @@ class LearnedDetector:
             cache(lambda: placer(space, examples, box, held_out) if whole else None),
         )
 
-    def detect(self, video: Features, actors: bool = True) -> list[Found]:
-        """The best candidates in a video of any length, best first; at least one.
+    def detect(self, video: Features, actors: bool = True, least: float = 0.0) -> list[Found]:
+        """The candidates in a video of any length, best first, down to the `least` chance.
 
         Without `actors` it is quicker, but where the whole picture leads, two actors at once are one.
         """
         if self.rivals:
-            found = one_at_a_time([one._remembered(video, actors) for one in (self, *self.rivals)])[0]
+            found = one_at_a_time([one._remembered(video, actors, least) for one in (self, *self.rivals)])[0]
         else:
-            found = self._candidates(video, actors)
-        return found or [Found(Volume(0, video.length), _NO_REGION)]
+            found = self._candidates(video, actors, least)
+        return found if found or least else [Found(Volume(0, video.length), _NO_REGION)]
 
-    def _remembered(self, video: Features, actors: bool) -> list[Found]:
+    def _remembered(self, video: Features, actors: bool, least: float) -> list[Found]:
         """Each of a set of exclusive labels asks for the candidates of all."""
-        known = self.memo.setdefault(f"candidates {actors}", WeakKeyDictionary())
-        if video not in known:
-            known[video] = self._candidates(video, actors)
-        return list(known[video])
+        known = self.memo.setdefault("candidates", WeakKeyDictionary()).setdefault(video, {})
+        if (actors, least) not in known:
+            known[actors, least] = self._candidates(video, actors, least)
+        return list(known[actors, least])
 
-    def _candidates(self, video: Features, actors: bool) -> list[Found]:
+    def _candidates(self, video: Features, actors: bool, least: float) -> list[Found]:
         if isinstance(self.voter, RegionVoter):
-            found = self._tubes(video, self.voter)
-        else:
-            spans, chances = self.voter.spans(self.space, video)
-            found = [self._in_whole(video, *pair) for pair in zip(spans, chances.tolist(), strict=True)]
-            if actors and found[0].score >= _WORTH_PLACING and (regions := self.placer()):
-                found = _by_actor(found, self._tubes(video, regions, _AN_ACTOR))
-        return found
+            return self._tubes(video, self.voter, least)
+        spans, chances = self.voter.spans(self.space, video)
+        pairs = zip(spans, chances.tolist(), strict=True)
+        found = [self._in_whole(video, span, chance) for span, chance in pairs if chance >= least]
+        if actors and found and found[0].score >= _WORTH_PLACING and (regions := self.placer()):
+            found = _by_actor(found, self._tubes(video, regions, _AN_ACTOR))
+        return sorted((one for one in found if one.score >= least), key=lambda one: -one.score)
 
     def step_scores(self, video: Features) -> Floats:
         """(steps,): the chance that the action is under way."""
@@ -96,14 +96,9 @@ class LearnedDetector:
             return self.voter.step_chances(self.space, video)
         return np.asarray(expit(self.voter.step_scores(self.space.region_rows(video, self.voter.level))))
 
-    def _tubes(self, video: Features, voter: RegionVoter, least: float = 0.0) -> list[Found]:
-        tubes = voter.tubes(self.space.region_rows(video, voter.level))
-        chances = voter.calibration(np.array([tube.score for tube in tubes])).tolist()
-        return [
-            self._in_tube(video, tube, chance)
-            for tube, chance in zip(tubes, chances, strict=True)
-            if chance >= least
-        ]
+    def _tubes(self, video: Features, voter: RegionVoter, least: float) -> list[Found]:
+        tubes = voter.tubes(self.space.region_rows(video, voter.level), least)
+        return [self._in_tube(video, tube, float(voter.calibration(np.array(tube.score)))) for tube in tubes]
 
     def _in_tube(self, video: Features, tube: Tube, chance: float) -> Found:
         span = to_ticks(video, tube.steps[0], tube.steps[-1] + 1)
@@ -143,7 +138,7 @@ def _by_actor(found: Sequence[Found], tubes: Sequence[Found]) -> list[Found]:
             placed.append(replace(whole, path=actors[0].path))
         else:
             placed += actors or [whole]
-    return sorted(placed, key=lambda one: -one.score)
+    return placed
 
 
 def _together(one: Found, other: Found) -> bool:

@@ -51,7 +51,7 @@ def _fixed(shares: dict[int, float]) -> dict[int, tuple[float, float]]:
 # Where every clip shows the same scene, how a window looks says little, and how its middle differs says much.
 _EMBEDDING = {MEAN: 0.4, TREND: 0.05, PEAK: 0.1, ONSET: 0.03, ENDING: 0.03}
 VIEWS = (
-    View(APPEARANCE, 192, (0.15, 0.005), _fixed(_EMBEDDING) | {MEAN: (0.4, 0.2), PEAK: (0.1, 0.45)}),
+    View(APPEARANCE, 192, (0.15, 0.012), _fixed(_EMBEDDING) | {MEAN: (0.4, 0.2), PEAK: (0.1, 0.45)}),
     View(APPEARANCE, 64, (0.03, 0.03), {MEAN: (0.08, 0.15)}, flicker=True),
     View(OWN, 192, (0.15, 0.15), _fixed(_EMBEDDING)),
     View(MOTION, 96, (0.03, 0.03), _fixed({MEAN: 0.17, TREND: 0.04, PEAK: 0.05, ONSET: 0.08, ENDING: 0.08})),

@@ -1,7 +1,7 @@
 """The regions' votes: each scores itself, and those that follow one actor make a detection."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from itertools import count
 
 import numpy as np
@@ -23,6 +23,7 @@ from al_core.examples import Example
 _MOST_MEMORY = 0.8
 _HALF_MEMORY = 5  # an action of this many steps is smoothed with a memory of one half
 _ACTORS = 3  # candidates for each that the whole picture would give
+_REACH = {"groups": 0.6, "movers": 1.3}  # regions this many of their sizes apart are different actors
 _USUAL_SCALE = {"groups": 1.0, "movers": 1.3}
 
 
@@ -32,6 +33,41 @@ class Tube:
     boxes: Floats
     """(steps, 4), as shares of the picture."""
     score: float
+
+
+@dataclass
+class _Checks:
+    """Held-out tubes against the labelled actions."""
+
+    scores: list[float] = field(default_factory=list)
+    hits: list[bool] = field(default_factory=list)
+    """Whether each is the best to lie mostly in some action."""
+    repeats: list[float] = field(default_factory=list)
+    """The scores of those that lie in an action which a better one has."""
+    ratios: list[Floats] = field(default_factory=list)
+    """The sizes of labelled boxes, over those of their tubes."""
+
+    def add(self, example: Example, tubes: Sequence[Tube], first_step: int) -> None:
+        video, claimed = example.features, set()
+        size = np.array([video.width, video.height] * 2)
+        spans = [steps_of(action.start, action.end, len(video.steps)) for action in example.actions]
+        for tube in tubes:
+            steps, holders = first_step + tube.steps, []
+            for place, (action, span) in enumerate(zip(example.actions, spans, strict=True)):
+                inside = (steps >= span.start) & (steps < span.stop)
+                if inside.any() and action.box:
+                    inside &= holds(action.box / size, middles(tube.boxes))
+                if 2 * inside.sum() >= len(steps):
+                    holders.append(place)
+            free = next((place for place in holders if place not in claimed), None)
+            self.scores.append(tube.score)
+            self.hits.append(free is not None)
+            if free is not None:
+                claimed.add(free)
+                if box := example.actions[free].box:
+                    self.ratios.append(sizes(box / size) / sizes(hull(tube.boxes)))
+            elif holders:
+                self.repeats.append(tube.score)
 
 
 @dataclass(frozen=True, eq=False)
@@ -76,45 +112,35 @@ class RegionVoter:
         usual = float(np.median(action_steps(examples)))
         memory = min(usual / (usual + _HALF_MEMORY), _MOST_MEMORY)
         scale = np.full(2, _USUAL_SCALE[level])
-        plain = Calibration(1, 0)
-        others = [RegionVoter(level, read_only(w), memory, zone, plain, scale, covariance) for w in weights]
-        steps, best, positive, found, hits, ratios = {}, [], [], [], [], []
+        voters = [
+            RegionVoter(level, read_only(fold), memory, zone, Calibration(1, 0), scale, covariance)
+            for fold in weights
+        ]
+        steps, best, positive, checks = {}, [], [], _Checks()
         for place, (example, rows) in enumerate(zip(examples, videos, strict=True)):
-            size = np.array([example.features.width, example.features.height] * 2)
             for span, fold in zip(example.watched, folds[place], strict=True):
                 watched = steps_of(*span, len(rows.firsts) - 1)
-                clip = between(rows, watched)
-                steps[place, watched.start] = others[1 + fold].step_scores(clip)
+                clip, shown = between(rows, watched), example.only([span])
+                steps[place, watched.start] = voters[1 + fold].step_scores(clip)
                 best.append(steps[place, watched.start].max())
-                unclaimed = [a for a in example.actions if a.start < span[1] and span[0] < a.end]
-                positive.append(bool(unclaimed))
-                for tube in others[1 + fold].tubes(clip):
-                    found.append(tube.score)
-                    hits.append(False)
-                    for action in unclaimed:
-                        during = steps_of(action.start, action.end, len(rows.firsts) - 1)
-                        shared = (watched.start + tube.steps >= during.start) & (
-                            watched.start + tube.steps < during.stop
-                        )
-                        if action.box:
-                            shared &= holds(action.box / size, middles(tube.boxes))
-                        if shared.mean() >= 0.5:
-                            hits[-1] = True
-                            unclaimed.remove(action)
-                            if action.box:
-                                ratios.append(sizes(action.box / size) / sizes(hull(tube.boxes)))
-                            break
-        calibration = Calibration.fit(np.array(found), np.array(hits, np.bool_), constants.REGION_CURVE)
-        if ratios:
-            scale = scale * np.median(ratios, axis=0).clip(0.5, 3)
-        voter = RegionVoter(level, others[0].weights, memory, zone, calibration, scale, covariance)
-        return voter, HeldOut(np.array(best), np.array(positive, np.bool_), steps)
+                positive.append(bool(shown.actions))
+                checks.add(shown, voters[1 + fold].tubes(clip), watched.start)
+        calibration = Calibration.fit(
+            np.array(checks.scores), np.array(checks.hits, np.bool_), constants.REGION_CURVE
+        )
+        if checks.ratios:
+            scale = scale * np.median(checks.ratios, axis=0).clip(0.5, 3)
+        repeats = float(calibration(np.array(checks.repeats)).round().sum()) / max(sum(checks.hits), 1)
+        held_out = HeldOut(np.array(best), np.array(positive, np.bool_), steps, repeats)
+        return replace(voters[0], calibration=calibration, scale=scale), held_out
+
+    def _own(self, rows: RegionRows) -> Floats:
+        return np.asarray(rows.values @ (self.weights[:-1] * np.float32(QUANTUM)) + self.weights[-1])
 
     def scores(self, rows: RegionRows, clip_starts: Ints | None = None) -> Floats:
         """Each region's log odds, with those before and after it along its best path."""
-        own = rows.values @ (self.weights[:-1] * np.float32(QUANTUM)) + self.weights[-1]
         allowed = holds(self.zone, middles(rows.boxes))
-        own = np.where(allowed, own, np.float32(NOTHING))
+        own = np.where(allowed, self._own(rows), np.float32(NOTHING))
         starts = np.array([0, len(rows.firsts) - 1] if clip_starts is None else clip_starts)
         along = smooth(rows, own, starts, self.memory)
         return np.where(allowed, np.maximum(along, NOTHING + 1), np.float32(NOTHING))
@@ -126,21 +152,28 @@ class RegionVoter:
             best[busy] = np.maximum.reduceat(self.scores(rows), rows.firsts[:-1][busy])
         return best
 
-    def tubes(self, rows: RegionRows) -> list[Tube]:
-        """Best first."""
+    def tubes(self, rows: RegionRows, least: float = 0.0) -> list[Tube]:
+        """Best first, down to this chance."""
         if not len(rows.boxes):
             return []
-        along = self.scores(rows)
-        most = _ACTORS * most_candidates(len(rows.firsts) - 1)
+        scores, most = self.scores(rows), _ACTORS * most_candidates(len(rows.firsts) - 1)
+        # A group's own score is steady enough to sharpen its ends. A mover's is not.
+        gains = (scores + self._own(rows)) / 2 if self.level == "groups" else scores
         tubes = []
-        for tube in find_tubes(rows, along, constants.TUBE_THRESHOLD, most):
-            boxes = gaussian_filter1d(rows.boxes[tube], 0.7, axis=0, mode="nearest")
-            boxes = around(
-                middles(boxes), gaussian_filter1d(sizes(boxes), 2, axis=0, mode="nearest") * self.scale
-            )
-            steps = np.searchsorted(rows.firsts, tube, side="right") - 1
-            tubes.append(Tube(steps, boxes.clip(0, 1), float(along[tube].max())))
+        for tube in find_tubes(rows, scores, gains, constants.TUBE_THRESHOLD, _REACH[self.level], most):
+            if self.calibration(score := scores[tube].max()) < least:
+                break
+            boxes = _steadied(rows.boxes[tube], self.scale)
+            tubes.append(Tube(np.searchsorted(rows.firsts, tube, side="right") - 1, boxes, float(score)))
         return tubes
+
+
+def _steadied(boxes: Floats, scale: Floats) -> Floats:
+    places, extents = middles(boxes), sizes(boxes)
+    if len(boxes) > 2:
+        places[1:-1] = (places[:-2] + 3 * places[1:-1] + places[2:]) / 5
+        extents = gaussian_filter1d(extents, 2, axis=0, mode="nearest")
+    return around(places, extents * scale).clip(0, 1)
 
 
 def between(rows: RegionRows, steps: range) -> RegionRows:

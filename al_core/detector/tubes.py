@@ -88,8 +88,13 @@ def _grow(
 
 
 @kernel
-def find_tubes(rows: RegionRows, scores: Floats, threshold: float, most: int) -> list[Ints]:
-    """Each tube's rows in order of time. Tubes grow from the highest scores that are left."""
+def find_tubes(
+    rows: RegionRows, scores: Floats, gains: Floats, threshold: float, reach: float, most: int
+) -> list[Ints]:
+    """Each tube's rows in order of time. Tubes start at the highest scores left, and grow by `gains`.
+
+    Regions whose middles are within `reach` of their sizes show one actor.
+    """
     firsts = rows.firsts
     free, unclaimed = scores > NOTHING, scores > NOTHING
     tubes = []
@@ -99,15 +104,15 @@ def find_tubes(rows: RegionRows, scores: Floats, threshold: float, most: int) ->
         step = np.searchsorted(firsts, seed, side="right") - 1
         least = min(threshold, scores[seed] - _BELOW_PEAK)
         before, after = (
-            _grow(rows, scores, free, seed, step, -1, least),
-            _grow(rows, scores, free, seed, step, 1, least),
+            _grow(rows, gains, free, seed, step, -1, least),
+            _grow(rows, gains, free, seed, step, 1, least),
         )
         tube = np.sort(np.array([*before, seed, *after]))
         tubes.append(tube)
         for row in tube:
             step = np.searchsorted(firsts, row, side="right") - 1
             for other in range(firsts[max(step - 2, 0)], firsts[min(step + 3, len(firsts) - 1)]):
-                if _same_actor(rows.boxes, row, other):
+                if _same_actor(rows.boxes, row, other, reach):
                     free[other] &= not firsts[step] <= other < firsts[step + 1]
                     unclaimed[other] = False
         if len(tubes) == most:
@@ -116,11 +121,10 @@ def find_tubes(rows: RegionRows, scores: Floats, threshold: float, most: int) ->
 
 
 @kernel
-def _same_actor(boxes: Floats, one: int, other: int) -> bool:
-    margin = max(_SMALLEST_REACH - (boxes[one, 3] - boxes[one, 1] + boxes[other, 3] - boxes[other, 1]) / 2, 0)
-    shared = 1.0
+def _same_actor(boxes: Floats, one: int, other: int, reach: float) -> bool:
     for axis in range(2):
-        side = min(boxes[one, axis + 2], boxes[other, axis + 2]) - max(boxes[one, axis], boxes[other, axis])
-        smaller = min(boxes[one, axis + 2] - boxes[one, axis], boxes[other, axis + 2] - boxes[other, axis])
-        shared *= max(side + margin, 0) / (smaller + 1e-6)
-    return shared > 0.2
+        apart = abs(boxes[one, axis] + boxes[one, axis + 2] - boxes[other, axis] - boxes[other, axis + 2])
+        sides = boxes[one, axis + 2] - boxes[one, axis] + boxes[other, axis + 2] - boxes[other, axis]
+        if apart > max(reach * sides, 2 * _SMALLEST_REACH):
+            return False
+    return True

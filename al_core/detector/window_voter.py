@@ -15,8 +15,13 @@ from al_core.detector.region_rows import RegionRows
 from al_core.detector.ridge import BASE, Ridge, TrainingRows
 from al_core.detector.training_rows import PIECE, is_steady, training_windows, usual_length
 from al_core.detector.tubes import find_tubes
-from al_core.detector.windows import Blocks, Lengths, Scanned, length_costs, vote
+from al_core.detector.windows import Blocks, Lengths, Scanned, candidate_spans, length_costs, vote
 from al_core.examples import Example, Features
+from al_core.features.step_values import STEP_TICKS
+
+_VERY_LONG = 4  # times the usual length
+_SURE = 0.3
+_FAINT = 0.15  # a score that says little
 
 
 @dataclass(frozen=True)
@@ -27,6 +32,8 @@ class HeldOut:
     positive: Bools
     steps: dict[tuple[int, int], Floats]
     """By the example's place and the stretch's first step: a score for each of its steps."""
+    repeats: float = 0.0
+    """Confident detections of actions that were found already, for each action found."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -69,14 +76,14 @@ class WindowVoter:
         scores = window_scores(scanned, space.blocks, self.ridge.weights, self.lengths)
         if not self.steady:
             spans, best = best_spans(video, scores, bool(np.isfinite(self.lengths.most)))
-            return spans, self.calibration(best)
+            return _with_long_ends(video, spans, self.calibration(best), scores, self.lengths)
         odds = (
             self.calibration.log_odds(_step_scores(scanned, scores, True)).clip(-8, None).astype(np.float32)
         )
         steps = len(odds)
         parts = np.arange(steps + 1), np.tile(np.float32([0, 0, 1, 1]), (steps, 1))
         rows = RegionRows(*map(read_only, (*parts, np.zeros((steps, 0), np.int8), np.zeros(steps, np.int8))))
-        runs = find_tubes(rows, odds, constants.TUBE_THRESHOLD, most_candidates(steps))
+        runs = find_tubes(rows, odds, odds, constants.TUBE_THRESHOLD, 1.0, most_candidates(steps))
         return [to_ticks(video, run[0], run[-1] + 1) for run in runs], expit(
             [odds[run].max() for run in runs]
         )
@@ -90,6 +97,37 @@ class WindowVoter:
 def window_scores(clip: Scanned, blocks: Blocks, weights: Floats, lengths: Lengths) -> Floats:
     costs = length_costs(clip.spans, len(clip.totals) - 1, lengths)
     return np.asarray(BASE + vote(clip, blocks, weights[None])[:, 0] - costs)
+
+
+def _with_long_ends(
+    video: Features, spans: list[tuple[int, int]], chances: Floats, scores: Floats, lengths: Lengths
+) -> tuple[list[tuple[int, int]], Floats]:
+    """Long windows are far apart, so a very long find takes its ends from windows of the usual length."""
+    steps, usual = len(video.steps), np.exp(lengths.centre)
+    shortest = max(_VERY_LONG * usual, _VERY_LONG * PIECE) * STEP_TICKS
+    long = [at for at, (start, end) in enumerate(spans) if end - start > shortest and chances[at] > _SURE]
+    if not long or np.isinf(lengths.most):
+        return spans, chances
+    windows = candidate_spans(steps)
+    sizes = windows[:, 1] - windows[:, 0]
+    brief = np.abs(sizes - sizes[np.abs(sizes - usual).argmin()]) < 0.5
+    levels = np.interp(np.arange(steps) + 0.5, windows[brief].mean(axis=1), scores[brief])
+    placed, kept = np.array(spans), np.ones(len(spans), np.bool_)
+    for at in (at for at in long if kept[at]):
+        first, last = placed[at] // STEP_TICKS
+        inside, middle, reach = np.median(levels[first:last]), (first + last) // 2, last - first
+        if inside < 2 * _FAINT:  # only the whole of it looks like the action
+            continue
+        origin = max(middle - reach, 0)
+        totals = np.r_[0, np.cumsum(levels[origin : middle + reach] - (inside + _FAINT) / 2)]
+        first, last = (
+            origin + totals[: middle - origin + 1].argmin(),
+            middle + 1 + totals[middle - origin + 1 :].argmax(),
+        )
+        placed[at] = start, end = to_ticks(video, float(first), float(last))
+        within = (placed.mean(axis=1) > start) & (placed.mean(axis=1) < end)
+        kept &= ~within | (np.arange(len(spans)) == at)
+    return [(start, end) for start, end in placed[kept].tolist()], chances[kept]
 
 
 def _step_scores(clip: Scanned, scores: Floats, steady: bool) -> Floats:

@@ -68,7 +68,12 @@ def describe_regions(frames: Sequence[Frame]) -> dict[str, NDArray[np.float32]]:
     firsts = [max(min(step * SAMPLES_PER_STEP, last - _GAP), 0) for step in range(steps)]
     pairs = [(first, min(first + _GAP, last)) for first in firsts]
     coarse, fine = _flow(6, 3), _flow(8, 2)
-    motions = [_motion([small(at) for at in range(first, end + 1)], coarse) for first, end in pairs]
+    # A change that falls just between two steps belongs to the later one.
+    motions = [
+        _motion([small(at) for at in range(first, end + 1)], coarse)
+        or _motion([small(max(first - 1, 0)), small(first)], coarse)
+        for first, end in pairs
+    ]
     boxes = np.zeros((steps, SLOTS, 4), np.float32)
     described = np.zeros((steps, SLOTS, sum(REGION_CHANNELS)), np.float32)
     changes = np.zeros((steps, SLOTS, SAMPLES_PER_STEP), np.float32)

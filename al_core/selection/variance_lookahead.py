@@ -58,7 +58,7 @@ def appeal_of(voter: Voter, found: Scan, label: LabelState) -> tuple[Floats, boo
     """Each clip's weight, and whether the label is still hunting for examples."""
     hunting = sum(len(example.actions) for example in label.examples) < ENOUGH_TO_LOOK_AHEAD
     if isinstance(voter, RegionVoter):
-        return (voter.calibration(found.scores) if hunting else found.doubts.astype(np.float64)), hunting
+        return voter.calibration(found.scores) * (1 if hunting else found.doubts), hunting
     # Calibration's middle follows the last few labels too closely to steer by. Its slope is flat only for
     # a label that the detector keeps getting wrong, and then the search must stay wide.
     softness = max(constants.SOFTNESS, 1 / voter.calibration.slope)

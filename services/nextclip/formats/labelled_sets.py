@@ -11,7 +11,7 @@ import numpy as np
 from nextclip.formats.box_rows import required
 from nextclip.formats.cells import Grid, first_row, read_grid
 from nextclip.formats.documents import Document
-from nextclip.formats.findings import check_boxes
+from nextclip.formats.spans import check_boxes
 from nextclip.values.errors import InvalidArgument, NextclipError, NotFound
 from nextclip.values.labels import Action, Box
 
@@ -32,7 +32,7 @@ def read_groups(folder: Path) -> dict[str, str]:
     if not path.exists():
         return {}
     grid, columns = _table(path, ["video"])
-    videos, groups = _texts(grid, columns["video"]), _texts(grid, columns.get("group"))
+    videos, groups = grid.texts(columns["video"]), grid.texts(columns.get("group"))
     return {video: group or video for video, group in zip(videos, groups, strict=True) if video}
 
 
@@ -45,7 +45,7 @@ def read_truth(folder: Path) -> list[TrueAction]:
             [grid.numbers(columns[c], c, whole=True) for c in ("start_frame", "end_frame")]
         )
         boxes = np.column_stack([grid.numbers(columns.get(side), f"box's {side}") for side in "xywh"])
-        videos, labels = _texts(grid, columns["video"]), _texts(grid, columns["label"])
+        videos, labels = grid.texts(columns["video"]), grid.texts(columns["label"])
         for row in np.flatnonzero(~np.isnan(spans).all(axis=1)).tolist():  # a row with no span is a negative
             if not (videos[row] and labels[row] and 0 <= spans[row, 0] < spans[row, 1]):
                 raise InvalidArgument(
@@ -67,14 +67,14 @@ def read_actors(folder: Path) -> list[tuple[str, Action]]:
     if not path.exists():
         return []
     grid, columns = _table(path, ["video", *TRACK_COLUMNS[1:]])
-    rows = zip(_texts(grid, columns["video"]), _boxed_frames(grid, columns), strict=True)
+    rows = zip(grid.texts(columns["video"]), _boxed_frames(grid, columns), strict=True)
     return [(video, Action(frame, frame + 1, box)) for video, (frame, box) in rows if box and frame >= 0]
 
 
 def read_true_tracks(path: Path) -> dict[str, dict[int, Box | None]]:
     grid, columns = _table(path, TRACK_COLUMNS)
     tracks: dict[str, dict[int, Box | None]] = defaultdict(dict)
-    for name, (frame, box) in zip(_texts(grid, columns["track"]), _boxed_frames(grid, columns), strict=True):
+    for name, (frame, box) in zip(grid.texts(columns["track"]), _boxed_frames(grid, columns), strict=True):
         tracks[name][frame] = box
     return tracks
 
@@ -105,8 +105,3 @@ def _table(path: Path, needed: Sequence[str]) -> tuple[Grid, dict[str, int]]:
         ) from None
     except InvalidArgument as error:
         raise InvalidArgument(f"{path}: {error}") from None
-
-
-def _texts(grid: Grid, column: int | None) -> list[str]:
-    texts, codes = grid.names(column)
-    return [texts[code] for code in codes.tolist()]

@@ -132,3 +132,29 @@ def test_a_stored_detector_finds_the_same_and_a_damaged_one_is_refused(pool):
     assert from_arrays(arrays).detect(unseen) == detector.detect(unseen)
     with pytest.raises(ValueError, match="do not fit"):
         from_arrays({**arrays, "blocks.columns": arrays["blocks.columns"] + 1})
+
+
+@pytest.mark.parametrize("steps", [12, 1100])
+def test_an_action_far_slower_than_those_labelled_is_found_once(pool, steps):
+    slow = video(np.random.default_rng(3), 3 * steps, at=(steps, 2 * steps))
+
+    (found,) = LearnedDetector.train(pool[0], pool[1][:30]).detect(slow, least=0.5)
+
+    assert overlap(found.volume, volume((steps, 2 * steps))) > 0.7
+
+
+def test_a_state_that_fills_whole_clips_comes_out_whole_across_many(pool):
+    rng = np.random.default_rng(4)
+    clips = tuple((at, at + 320) for at in range(0, 1280, 320))
+    spans = [(10, 150), (30, 160), (0, 120), (20, 130)]
+    labelled = [Example(video(rng, 160, at=span), clips, (volume(span),)) for span in spans]
+
+    (found,) = LearnedDetector.train(pool[0], labelled).detect(video(rng, 1500, at=(200, 1325)), least=0.5)
+
+    assert (found.volume.start, found.volume.end) == pytest.approx((1600, 10600), abs=24)
+
+
+def test_training_takes_an_even_sample_of_very_many_clips(pool):
+    many = LearnedDetector.train(pool[0], pool[1] * 12)
+
+    assert many.detect(pool[1][6].features)[0].score > 0.9 > 0.1 > many.detect(pool[1][7].features)[0].score
