@@ -14,7 +14,6 @@ from nextclip.formats.documents import Document, Place, refuse
 from nextclip.formats.library import Footage, Library, without_ending
 from nextclip.formats.paths import Path
 from nextclip.formats.spans import Spans, check_spans
-from nextclip.formats.spans import check_boxes as check_boxes
 from nextclip.values.errors import InvalidArgument, NextclipError, NotFound, OutsideVideo
 from nextclip.values.exchange import ImportOptions
 from nextclip.values.labels import Action, Box, label_key
