@@ -20,15 +20,16 @@ FIRST, SECOND = "day1/cam_20240501_130000.mp4", "day1/cam_20240501_140000.mp4"
 LEFT, RIGHT = Box(0, 0, 50, 50), Box(200, 0, 50, 50)
 
 
-def listed(stretches, finds, pause=10):
+def listed(stretches, finds, pause=10, solitary=False):
     """In a video of 900 frames, with clips of 300, in which someone watched exactly these stretches."""
     stretches = [Viewing(start, end, tuple(Action(*a) for a in actions)) for start, end, actions in stretches]
     edges = {edge for stretch in stretches for edge in (stretch.start, stretch.end)}
+    spacing = event_list.Spacing(pause, solitary)
     people = event_list.marked(stretches, edges, {0, 300, 600}, 900)
     found = event_list.distinct(
-        [Detection("x", a, b, *(box or [None]), score) for a, b, score, *box in finds], pause
+        [Detection("x", a, b, *(box or [None]), score) for a, b, score, *box in finds], spacing
     )
-    others = event_list.joined(people, stretches, found, pause)
+    others = event_list.joined(people, stretches, found, spacing)
     return [
         (b.start, b.end, "cut" if b.open_start or b.open_end else "completed" if b.completed else b.by_person)
         for b in sorted(people + others, key=lambda bout: bout.start)
@@ -64,6 +65,14 @@ def test_actions_that_people_marked_back_to_back_are_not_merged_when_found():
         (428, 460, False),
     ]
     assert event_list.shortest_pause({"v": people[:1]}, {"v": 1 / 30}) == 0.5
+
+
+def test_finds_that_touch_are_one_actor_until_people_mark_two_at_once():
+    finds = [(10, 40, 0.9, LEFT), (10, 40, 0.8, Box(52, 0, 50, 50)), (10, 40, 0.7, RIGHT)]
+    assert [len(listed([], finds, solitary=solitary)) for solitary in (True, False)] == [2, 3]
+    apart = [event_list.Bout(50 * n, 50 * n + 30, None) for n in range(5)]
+    assert event_list.are_solitary({"v": apart})
+    assert not event_list.are_solitary({"v": apart, "w": apart[:1] * 2})
 
 
 def test_people_where_they_watched_and_the_detector_elsewhere(reach, days_folder, days):

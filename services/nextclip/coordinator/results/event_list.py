@@ -12,8 +12,20 @@ from nextclip.values.viewings import Viewing
 
 _LIKELY = 0.5  # a weaker find never changes the ends of another event
 _SAME_PLACE = 0.25  # of the smaller box
+_TOUCHING = 0.1  # of the shortest side
+_FEWEST_TO_TELL = 5  # actions, before it means anything that none of them coincide
 _PAUSE = 0.5  # of the usual action: finds of one actor that are closer than this are one event
 _LONGEST_PAUSE = 1.0  # seconds
+
+
+@dataclass(frozen=True)
+class Spacing:
+    """What makes two finds one event."""
+
+    pause: float = 0.0
+    """Frames. If 0, actions may follow each other at once, and only those that mostly coincide are one."""
+    solitary: bool = False
+    """People have never marked two at once, so boxes that merely touch are parts of one actor."""
 
 
 @dataclass
@@ -52,7 +64,8 @@ def marked(
                 for end, edge in ((bout.start, stretch.start), (bout.end, stretch.end))
             )
             if not (
-                bout.conflict and any(other.conflict and _same(bout, other, 0) for other in bouts[first:])
+                bout.conflict
+                and any(other.conflict and _same(bout, other, Spacing()) for other in bouts[first:])
             ):
                 bouts.append(bout)
     return bouts
@@ -69,14 +82,19 @@ def shortest_pause(people: Mapping[str, Sequence[Bout]], frame_seconds: Mapping[
     return max(min(*pauses, _PAUSE * statistics.median(lengths or [0])), 0)
 
 
-def distinct(finds: Iterable[Detection], pause: float) -> list[Bout]:
+def are_solitary(people: Mapping[str, Sequence[Bout]]) -> bool:
+    pairs = (pair for bouts in people.values() for pair in itertools.pairwise(bouts))
+    return sum(map(len, people.values())) >= _FEWEST_TO_TELL and all(a.end <= b.start for a, b in pairs)
+
+
+def distinct(finds: Iterable[Detection], spacing: Spacing) -> list[Bout]:
     """In order of time. A find that repeats a better one, or goes on from it, becomes part of it."""
     kept: list[Bout] = []
     longest = 0
     for find in sorted(finds, key=lambda found: -found.score):
         bout = Bout(find.start_frame, find.end_frame, find.box, find.score)
-        same = _near(kept, bout, pause, longest)
-        if same and (bout.score < _LIKELY or not pause):
+        same = _near(kept, bout, spacing, longest)
+        if same and (bout.score < _LIKELY or not spacing.pause):
             continue
         for other in same:
             kept.remove(other)
@@ -90,19 +108,19 @@ def distinct(finds: Iterable[Detection], pause: float) -> list[Bout]:
 def without_repeats(finds: Iterable[Detection]) -> list[Detection]:
     """Best first, and unchanged. With no people's actions to go by, only finds that coincide are the same."""
     ordered = sorted(finds, key=lambda found: -found.score)
-    kept = {(bout.start, bout.end, bout.box, bout.score) for bout in distinct(ordered, 0)}
+    kept = {(bout.start, bout.end, bout.box, bout.score) for bout in distinct(ordered, Spacing())}
     return [find for find in ordered if (find.start_frame, find.end_frame, find.box, find.score) in kept]
 
 
 def joined(
-    people: list[Bout], stretches: Sequence[Viewing], finds: Iterable[Bout], pause: float
+    people: list[Bout], stretches: Sequence[Viewing], finds: Iterable[Bout], spacing: Spacing
 ) -> list[Bout]:
     """The finds that are events of their own. Others complete `people`'s actions, in place, or go."""
     own = []
     longest = max((bout.end - bout.start for bout in people), default=0)
     for find in finds:
         pieces = _unwatched(find, stretches)
-        if same := _near(people, find, pause, longest):
+        if same := _near(people, find, spacing, longest):
             for start, end in pieces if find.score >= _LIKELY else ():
                 _complete(people, same, start, end)
             longest = max(longest, *(bout.end - bout.start for bout in same))
@@ -138,21 +156,23 @@ def _start(bout: Bout) -> int:
     return bout.start
 
 
-def _near(bouts: Sequence[Bout], bout: Bout, pause: float, longest: int) -> list[Bout]:
-    first = bisect.bisect_left(bouts, bout.start - longest - pause, key=_start)
-    last = bisect.bisect_right(bouts, bout.end + pause, key=_start)
-    return [other for other in bouts[first:last] if _same(bout, other, pause)]
+def _near(bouts: Sequence[Bout], bout: Bout, spacing: Spacing, longest: int) -> list[Bout]:
+    first = bisect.bisect_left(bouts, bout.start - longest - spacing.pause, key=_start)
+    last = bisect.bisect_right(bouts, bout.end + spacing.pause, key=_start)
+    return [other for other in bouts[first:last] if _same(bout, other, spacing)]
 
 
-def _same(first: Bout, second: Bout, pause: float) -> bool:
-    """Where actions may follow each other at once, only those that mostly coincide are the same."""
+def _same(first: Bout, second: Bout, spacing: Spacing) -> bool:
     shared = min(first.end, second.end) - max(first.start, second.start)
     shorter = min(first.end - first.start, second.end - second.start)
-    return (shared > -pause if pause else 2 * shared > shorter) and _same_place(first.box, second.box)
+    in_time = shared > -spacing.pause if spacing.pause else 2 * shared > shorter
+    return in_time and _same_place(first.box, second.box, spacing.solitary)
 
 
-def _same_place(a: Box | None, b: Box | None) -> bool:
+def _same_place(a: Box | None, b: Box | None, touching_suffices: bool = False) -> bool:
     if a is None or b is None:
         return True
     across, down = min(a.x + a.w, b.x + b.w) - max(a.x, b.x), min(a.y + a.h, b.y + b.h) - max(a.y, b.y)
+    if touching_suffices:
+        return min(across, down) > -_TOUCHING * min(a.w, a.h, b.w, b.h)
     return max(across, 0) * max(down, 0) >= _SAME_PLACE * min(a.w * a.h, b.w * b.h)

@@ -40,15 +40,15 @@ class Scan:
         self.usual_level = float(np.clip(last_searched, FAINTEST, UNLIKELY))
         self._finds: dict[tuple[str, float], list[Detection]] = {}
 
-    def in_clips(self, first: int, last: int) -> list[Detection]:
-        """Every candidate from the start of one clip to the end of another of its video, best first."""
+    def in_clips(self, first: int, last: int, least: float = 0.0) -> list[Detection]:
+        """The candidates from the start of one clip to the end of another of its video, best first."""
         clips, catalogue = self._layout.clips, self._catalogue
         video_id, start = clips[first].video_id, clips[first].start_tick
         if first == last:
             features = catalogue.pool.clips[int(self._layout.in_catalogue[first])]
         else:
             features = catalogue.stretch(video_id, clips[first].start_frame, clips[last].end_frame)
-        found = self.detector.detect(features) if len(features.steps) else []
+        found = self.detector.detect(features, least=least) if len(features.steps) else []
         found = [replace(each, path=()) for each in found]  # an event has one box
         return to_detections(found, self._label, catalogue.timeline(video_id), start)
 
@@ -58,8 +58,7 @@ class Scan:
             own = self._layout.of_video[video_id]
             likely = self.chances[own] >= level
             runs = self._runs(own, np.convolve(likely, [1, 1, 1])[1:-1] > 0) if likely.any() else []
-            candidates = (found for run in runs for found in self.in_clips(*run))
-            self._finds[video_id, level] = [found for found in candidates if found.score >= FAINTEST]
+            self._finds[video_id, level] = [found for run in runs for found in self.in_clips(*run, FAINTEST)]
         return self._finds[video_id, level]
 
     def _runs(self, own: slice, chosen: Bools) -> list[tuple[int, int]]:

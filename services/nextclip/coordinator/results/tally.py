@@ -14,7 +14,7 @@ from al_core.results.audit import COUNT, SECONDS, Audit, Clips
 from al_core.selection.pool import Pool
 from nextclip.coordinator.catalogue import Catalogue
 from nextclip.coordinator.results import event_list
-from nextclip.coordinator.results.event_list import Bout
+from nextclip.coordinator.results.event_list import Bout, Spacing
 from nextclip.coordinator.results.layout import layout_of
 from nextclip.coordinator.results.scan import FAINTEST, Scan, scan_of
 from nextclip.store.tables import annotations, answered, audits, held_out, progress, versions
@@ -82,14 +82,18 @@ class Tally:
     def finds(self, video_id: str) -> list[Bout]:
         """The detector's, each once, whether or not anyone has watched there."""
         return (
-            event_list.distinct(self.scan.in_video(video_id, self._level), self._pause(video_id))
+            event_list.distinct(self.scan.in_video(video_id, self._level), self._spacing(video_id))
             if self.scan
             else []
         )
 
-    def _pause(self, video_id: str) -> float:
+    def _spacing(self, video_id: str) -> Spacing:
         video = self.layout.videos[video_id]
-        return self._pause_seconds * video.frames / video.seconds
+        return Spacing(self._pause_seconds * video.frames / video.seconds, self._solitary)
+
+    @cached_property
+    def _solitary(self) -> bool:
+        return event_list.are_solitary(self.people)
 
     @cached_property
     def _pause_seconds(self) -> float:
@@ -100,9 +104,9 @@ class Tally:
 
     def joined(self, video_id: str, finds: Iterable[Detection]) -> list[Bout]:
         """People's actions, completed by these finds, and then each find that stands by itself."""
-        people, pause = [copy.copy(bout) for bout in self.people.get(video_id, ())], self._pause(video_id)
+        people, spacing = [copy.copy(bout) for bout in self.people.get(video_id, ())], self._spacing(video_id)
         others = event_list.joined(
-            people, self.stretches.get(video_id, ()), event_list.distinct(finds, pause), pause
+            people, self.stretches.get(video_id, ()), event_list.distinct(finds, spacing), spacing
         )
         return people + others
 
