@@ -23,17 +23,17 @@ def test_find_suggests_and_audit_shows_nothing_of_the_detector(visit, taught, se
 
 
 def test_a_second_opinion_is_given_without_the_first(visit, store, server):
-    for index in range(12):
-        store.annotate_video(f"clip-{index:02}.mp4", "bounce", [Action(5, 9)], annotator="first")
+    (task,) = store.select("bounce", count=1, annotator="first")
+    store.annotate(task, [Action(5, 9)])
     store.set_blind_share(1)
     person = visit(server.url)
     person.page.get_by_label("Your name").fill("second")
     person.go("Label")
-    name = person.clip()
+    assert person.clip() == task.video
     expect(person(".mark, .suggestion")).to_have_count(0)
     person.press("n")
     person.saved()
-    assert [conflict.video for conflict in store.conflicts()] == [name]
+    assert [conflict.video for conflict in store.conflicts()] == [task.video]
 
 
 def test_the_region_asked_about_is_drawn_where_its_path_is(visit, taught, server):

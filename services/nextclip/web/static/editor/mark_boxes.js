@@ -1,7 +1,7 @@
 // The boxes on the picture of a clip that is being marked: those of its actions, its suggestion and its tracks.
 
 import { toast } from "../lib/dom.js";
-import { drafts } from "../lib/drafts.js";
+import { drafts, overlap } from "../lib/drafts.js";
 import { clamp } from "../lib/format.js";
 import { kbd } from "../lib/keys.js";
 import { colourOf, link } from "../lib/project.js";
@@ -68,7 +68,8 @@ export class MarkBoxes {
       "--action",
       inAction ? colourOf(inAction.label)["--colour"] : "transparent",
     );
-    const guess = [offer, region].find((found) => now(found) && found.box);
+    const unmarked = (found) => now(found) && found.box && !marks.all.some((mark) => overlap(mark, found));
+    const guess = [offer, region].find(unmarked);
     const text = guess === offer ? `${offer?.label}?` : "asked about";
     this.stage.show([
       ...this.tracks.boxes(),

@@ -50,7 +50,8 @@ export function onUndo(handler, signal) {
 export function undoLast({ timeStamp } = { timeStamp: performance.now() }) {
   const step = lastStep();
   if (timeStamp - undoneAt < GLANCE) return;
-  if (!step) return toast("There is nothing to undo.");
+  if (!steps().length) return toast("There is nothing to undo.");
+  if (!step) return toast(`The last step was made under the name ${steps().at(-1).by}.`);
   undoneAt = performance.now();
   appeared();
   if (step.final) return toast(h("span.cut", `This cannot be undone: ${step.what}`));
