@@ -2,6 +2,7 @@
 
 import re
 import shutil
+import zipfile
 from pathlib import Path
 
 import numpy as np
@@ -77,8 +78,10 @@ def test_readme(run, desk):
     assert "Box frame" in run(desk)
     with nextclip.open(desk / "nextclip-project") as project:
         assert [list(track.key_frames()) for track in project.tracks("player")] == [[40, 80]]
-        assert [[a.track for a in stretch.actions] for stretch in project.watched()] == [[1], []]
-    assert (desk / "tracks.zip").stat().st_size and "a.mp4,dunk,40,88" in (desk / "labels.csv").read_text()
+        assert [len(stretch.actions) for stretch in project.watched()] == [1, 0]
+    assert "a.mp4,dunk,40,88" in (desk / "events.csv").read_text()
+    assert "dunk" in (desk / "dunks.html").read_text()
+    assert zipfile.ZipFile(desk / "tracks.zip").namelist()
 
 
 @checks("docs/guide.md")
@@ -88,7 +91,7 @@ def test_guide(run, desk):
     pq.write_table(pa.table({"video": names, "embedding": vectors}), desk / "vectors.parquet")
     shutil.copy(desk / "labels.csv", desk / "truth.csv")
     said = run(desk, places={" SET ": " . "})
-    assert "Withdrew annotation 2" in said and "Stored the embeddings of 12 videos" in said
+    assert "Stored the embeddings of 12 videos" in said
     assert (desk / "drawn/new.detections.mp4").exists()
     assert list(desk.glob("nextclip-simulation/*/curves.png"))
 

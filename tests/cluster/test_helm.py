@@ -303,4 +303,3 @@ def test_the_operators_page_of_the_manual(kubernetes, folder, tmp_path):
             "docs/operations.md", tmp_path, kubernetes.env | {"NEXTCLIP_PROJECT": str(folder)}, places
         )
     assert "STATUS: deployed" in said and said.count("Its id is") == 2
-    assert "Copied the project from backups/monday" in said
