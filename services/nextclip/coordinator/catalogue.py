@@ -64,6 +64,7 @@ class Catalogue:
             self._runs = {run: kept for run, kept in earlier._runs.copy().items() if held.issuperset(run)}
             clips = earlier._clip_features.copy().items()
             self._clip_features = {member: kept for member, kept in clips if member.part in held}
+        self._examples_of: dict[str, tuple[int, list[Example]]] = {}
         self._detectors = LabelDetectors()
         under_way = backlog.waits(db, "rough"), backlog.waits(db, "full")
         self._shards: Shards = Shards(
@@ -129,6 +130,12 @@ class Catalogue:
         return self._detectors.get(db, label, self.pool, self.examples)
 
     def examples(self, db: Connection, label: str) -> list[Example]:
+        version = versions.last_answer(db, [label])
+        if (known := self._examples_of.get(label)) is None or known[0] != version:
+            known = self._examples_of[label] = version, self._read_examples(db, label)
+        return list(known[1])
+
+    def _read_examples(self, db: Connection, label: str) -> list[Example]:
         by_video: dict[str, list[Viewing]] = defaultdict(list)
         unseen = held_out.video_ids(db)
         for stretch in annotations.settled_stretches(db, label):

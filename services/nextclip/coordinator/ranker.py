@@ -12,6 +12,7 @@ from al_core.detector.learned import LearnedDetector
 from al_core.selection.auto import suggest
 from al_core.selection.pool import Pool, Workers
 from al_core.selection.round import LabelState, Pick, Round
+from al_core.selection.scan import scan_once
 from al_core.selection.strategies import load_strategy
 from nextclip.coordinator.catalogue import Catalogue, Catalogues
 from nextclip.coordinator.detectors import to_detections
@@ -25,7 +26,8 @@ from nextclip.values.limits import MOST_TASKS
 from nextclip.values.settings import Settings
 from nextclip.values.status import Estimate
 
-_FIRST_DEPTH = 32  # free clips; each costs a search for suggestions, so more are ranked only on demand
+# Free clips. Each costs a search for every label's suggestions, so more are ranked only on demand.
+_FIRST_DEPTH, _LEAST_DEPTH = 32, 8
 _ASKING_FOR_ANY = ("find", "random")
 _LAST_RESORT = "Every other clip is taken. This one is held out, or has its action marked already."
 
@@ -64,10 +66,14 @@ class Ranker:
                     _narrowed(label, worth_asking(db, catalogue, label.name), leased) for label in labels
                 ]
             detectors = {name: found for name in ranking.labels if (found := catalogue.detector(db, name))}
+            scan_once(
+                pool, list(detectors.values())
+            )  # one pass for all labels, which all that follows shares
             fresh = estimates_of(db, catalogue, pool, ranking.labels)
             if rankings.is_used_up(db, ranking):
                 self._in_demand.add(ranking_id)
-        depth = (MOST_TASKS if ranking_id in self._in_demand else _FIRST_DEPTH) + int(leased.sum())
+        first_depth = max(_FIRST_DEPTH // max(len(labels) // 2, 1), _LEAST_DEPTH)
+        depth = (MOST_TASKS if ranking_id in self._in_demand else first_depth) + int(leased.sum())
         picks = []
         if unlabelled.any():
             # The seed follows from the state, so that the same labels always give the same ranking.

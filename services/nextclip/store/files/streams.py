@@ -19,6 +19,7 @@ from nextclip.values.timeline import Timeline
 
 VOCABULARY = "vocabulary"  # the file, among the words, that says what they mean
 _NO_POINTS = {"points": np.empty((0, 3), np.int32), "words": np.empty((0, 2), np.int16)}
+_SMALL_STEPS = 160  # about a megabyte
 
 Run = tuple[Part, ...]
 """Parts of one video that follow each other."""
@@ -46,7 +47,8 @@ class _StoredStreams(Mapping[str, Floats]):
 class Streams:
     def __init__(self, files: FeatureFiles) -> None:
         self.files = files
-        self._recent = functools.lru_cache(maxsize=4)(self._steps)  # a part's clips are read in a row
+        self._recent_small = functools.lru_cache(maxsize=128)(self._steps)
+        self._recent_large = functools.lru_cache(maxsize=4)(self._steps)
         self._recent_own = functools.lru_cache(maxsize=2)(files.read)
 
     def write_timeline(self, video_id: str, timeline: Timeline) -> None:
@@ -86,7 +88,8 @@ class Streams:
         points[:, 2] -= origin
         steps = Steps.none()
         if any(part.steps for part in run):
-            read = functools.partial(self._recent, run, model)
+            small = sum(part.span.steps for part in run) <= _SMALL_STEPS
+            read = functools.partial(self._recent_small if small else self._recent_large, run, model)
             steps = Steps(read().extents.copy(), _StoredStreams(read))
         return Features(
             *working_size(video.width, video.height),

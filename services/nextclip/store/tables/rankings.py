@@ -2,7 +2,6 @@
 
 import time
 from collections.abc import Iterable, Sequence
-from dataclasses import astuple
 from typing import Any, NamedTuple
 
 from sqlalchemy import Connection, bindparam, delete, exists, insert, select, update
@@ -45,7 +44,9 @@ class RankedClip(NamedTuple):
 
     @staticmethod
     def of(clip_id: int, suggestions: Iterable[Detection], reason: str, exact: bool) -> "RankedClip":
-        return RankedClip(clip_id, [astuple(suggestion) for suggestion in suggestions], reason, exact)
+        return RankedClip(
+            clip_id, [list(vars(suggestion).values()) for suggestion in suggestions], reason, exact
+        )
 
 
 _ALL = select(rankings)
