@@ -15,6 +15,7 @@ from typing import Any
 QUIET = {
     "RAY_USAGE_STATS_ENABLED": "0",
     "RAY_USAGE_STATS_REPORT_URL": "disabled://",
+    "RAY_ENABLE_AUTO_CONNECT": "0",  # or a call that outlives a lost cluster starts a Ray here
     "RAY_ENABLE_UV_RUN_RUNTIME_ENV": "0",  # under `uv run`, do not rebuild the environment for workers
 }
 ONE_MACHINE = {"RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER": "0"}  # bind to loopback; look for no outward address
