@@ -22,12 +22,12 @@ from tests.support.serving import COMMAND, wait_until
 BUSY = sorted((UCF / "videos").iterdir())[::12]
 
 
-def added(tree: Path, videos: Path, workers: int = 2) -> dict:
-    return probe(tree, "add", videos, BUSY[0], workers)
+def added(tree: Path, videos: Path, workers: int = 2, refined: str = "") -> dict:
+    return probe(tree, "add", videos, BUSY[0], workers, refined)
 
 
 def against_the_first_release(title: str, videos: Path, least: float = 3) -> dict:
-    old, new = added(first_release(), videos), added(ROOT, videos)
+    old, new = added(first_release(), videos), added(ROOT, videos, refined="too")
     before, rough, refining = old["add"]["cpu"], new["add"]["cpu"], new["refine"]["cpu"]
     figures = f"{new['footage']:.0f} s of video in {shown(rough)}, against {shown(before)}"
     row(f"{title}, until it can be selected", figures, before / rough, least=least)

@@ -23,18 +23,18 @@ def timed(name):
     FIGURES[name] = {"wall": time.perf_counter() - wall, "cpu": time.process_time() - cpu}
 
 
-def add(videos, sample, workers):
+def add(videos, sample, workers, refined=""):
     """The `sample` loads the model and the kernels first."""
     with tempfile.TemporaryDirectory() as scratch:
         with nextclip.open(Path(scratch, "warm"), workers=int(workers)) as project:
             project.add(sample, progress=False)
-            if hasattr(project, "indexing"):
+            if refined:
                 project.add([], refine=True, progress=False)
         with nextclip.open(Path(scratch, "project"), workers=int(workers)) as project:
             with timed("add"):
                 project.add(videos, progress=False)
             with timed("refine"):
-                if hasattr(project, "indexing"):
+                if refined:
                     project.add([], refine=True, progress=False)
             FIGURES["footage"] = project.status().seconds
 
