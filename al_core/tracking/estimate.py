@@ -10,7 +10,7 @@ from al_core.tracking.boxes import KeyFrames, Path
 if TYPE_CHECKING:  # it brings in Numba and OpenCV
     from al_core.tracking.passes import Pass
 
-GOOD_ENOUGH = 0.025
+GOOD_ENOUGH = 0.02
 """A track is finished once its expected share of wrong frames is below this.
 
 The aim is 5%. The expectation is a mean over tracks, so it must be lower for nine in ten to meet the aim.

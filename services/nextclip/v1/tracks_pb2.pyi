@@ -335,3 +335,23 @@ class ProposeBoxResponse(_message.Message):
     BOXES_FIELD_NUMBER: _ClassVar[int]
     boxes: _containers.RepeatedCompositeFieldContainer[_values_pb2.Box]
     def __init__(self, boxes: _Optional[_Iterable[_Union[_values_pb2.Box, _Mapping]]] = ...) -> None: ...
+
+class GetStillRequest(_message.Message):
+    __slots__ = ("project", "video", "frame", "around")
+    PROJECT_FIELD_NUMBER: _ClassVar[int]
+    VIDEO_FIELD_NUMBER: _ClassVar[int]
+    FRAME_FIELD_NUMBER: _ClassVar[int]
+    AROUND_FIELD_NUMBER: _ClassVar[int]
+    project: str
+    video: str
+    frame: int
+    around: _values_pb2.Box
+    def __init__(self, project: _Optional[str] = ..., video: _Optional[str] = ..., frame: _Optional[int] = ..., around: _Optional[_Union[_values_pb2.Box, _Mapping]] = ...) -> None: ...
+
+class GetStillResponse(_message.Message):
+    __slots__ = ("content", "media_type")
+    CONTENT_FIELD_NUMBER: _ClassVar[int]
+    MEDIA_TYPE_FIELD_NUMBER: _ClassVar[int]
+    content: bytes
+    media_type: str
+    def __init__(self, content: _Optional[bytes] = ..., media_type: _Optional[str] = ...) -> None: ...

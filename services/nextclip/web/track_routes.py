@@ -4,7 +4,9 @@ from typing import Annotated
 
 from fastapi import APIRouter, Query, Response
 
+from nextclip.operations.dispatch import perform
 from nextclip.values.labels import Box
+from nextclip.values.requests.pictures import GetStillRequest
 from nextclip.web.access import Admitted
 
 router = APIRouter()
@@ -14,10 +16,9 @@ router = APIRouter()
 def still(
     workspace: Admitted, video: str, frame: int, box: Annotated[str, Query(max_length=200)] = ""
 ) -> Response:
-    from nextclip.operations.tracks import pictures
-
-    content = pictures.still(workspace, video, frame, Box.of(box.split(",")) if box else None)
-    return Response(content, 200, {"Cache-Control": "private, max-age=3600"}, "image/jpeg")
+    """GetStill, at an address that a picture element can load."""
+    made = perform(workspace, GetStillRequest(video, frame, Box.of(box.split(",")) if box else None))
+    return Response(made.content, 200, {"Cache-Control": "private, max-age=3600"}, made.media_type)
 
 
 @router.post("/track/warm-up", status_code=204)

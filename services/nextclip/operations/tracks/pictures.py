@@ -14,6 +14,8 @@ from nextclip.store.tables import sources
 from nextclip.store.tables.videos import VideoRow
 from nextclip.values.errors import OutsideVideo, UnreadableVideo
 from nextclip.values.labels import Box
+from nextclip.values.requests.pictures import GetStillRequest
+from nextclip.values.requests.pool_clips import Preview
 
 _PICTURES = PictureCache()
 _PORTRAIT = 96
@@ -41,12 +43,13 @@ def video_with_frame(workspace: Workspace, name: str, frame: int) -> tuple[Path,
     return workspace.folder.video_file(video.id), video
 
 
-def still(workspace: Workspace, name: str, frame: int, around: Box | None) -> bytes:
-    """A JPEG of the frame in the video's own pixels, or a small square one of what is in a box."""
-    path, video = video_with_frame(workspace, name, frame)
-    with reading(name):
-        picture = reader(path, video, (video.width, video.height))[frame]
-    if around:
+@GetStillRequest.handler
+def get_still(workspace: Workspace, request: GetStillRequest) -> Preview:
+    path, video = video_with_frame(workspace, request.video, request.frame)
+    with reading(request.video):
+        picture = reader(path, video, (video.width, video.height))[request.frame]
+    if request.around:
+        around = Box.of(request.around)
         centre, side = Pose.of(around), 1.2 * min(max(around.w, around.h), max(video.width, video.height))
         picture = cut(picture, Pose(centre.x, centre.y, side, side), _PORTRAIT, _PORTRAIT)
-    return cv2.imencode(".jpg", cv2.cvtColor(picture, cv2.COLOR_RGB2BGR))[1].tobytes()
+    return Preview(cv2.imencode(".jpg", cv2.cvtColor(picture, cv2.COLOR_RGB2BGR))[1].tobytes(), "image/jpeg")
