@@ -1,6 +1,7 @@
 """Several objects in one video, objects that leave, and passes that are still under way."""
 
 import numpy as np
+import pytest
 
 from al_core.tracking.box_proposals import propose
 from al_core.tracking.boxes import as_box, as_path, overlap, visible, wrong_frames
@@ -10,6 +11,7 @@ from al_core.tracking.fusion import fuse
 from al_core.tracking.neighbours import neighbours, taken
 from al_core.tracking.passes import TURN, rounds, run
 from al_core.tracking.two_way import TwoWayTracker
+from nextclip.simulation.track_sets import TrueVideo
 from tests.support.moving_square import SIZE, film, wandering
 
 
@@ -132,3 +134,16 @@ def test_a_click_in_the_corner_of_a_blank_picture_proposes_a_box_inside_it():
         assert min(x, y) >= 0
         assert min(w, h) >= 2
         assert x + w <= 192
+
+
+@pytest.mark.parametrize("name", ["otb_crossing", "uav_wakeboard7"])
+def test_three_clicks_follow_a_real_object(shared, name):
+    video = TrueVideo(shared / f"tracks/truth/{name}.csv")
+    (track,) = video.tracks
+    tracker, keys = TwoWayTracker(video.frames(track, video.size)), clicks(track.truth, 0)
+    while len(keys) < 3:
+        keys |= clicks(track.truth, tracker.estimate(keys).next_frame(force=True))
+
+    path = tracker.estimate(keys).path
+    assert overlap(path, track.truth).mean() > 0.7
+    assert wrong_frames(path, track.truth).mean() < 0.05
