@@ -46,3 +46,9 @@ def test_half_a_character_in_a_name_is_reported_like_any_unknown_video(project, 
     (tmp_path / "a.json").write_text(json.dumps({"database": {"a": entry, "b\ud800": entry}}))
     report = project.import_labels(tmp_path / "a.json")
     assert (report.stored, report.unmatched) == (1, ("b?",))
+
+
+def test_rows_that_are_all_just_past_the_end_are_reported(project, tmp_path):
+    (tmp_path / "a.csv").write_text("video,frame,label\na,200000,x\n")
+    report = project.import_labels(tmp_path / "a.csv")
+    assert report.stored == 0 and "just past the end" in report.notes[0]

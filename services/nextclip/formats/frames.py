@@ -60,7 +60,7 @@ def _read_video(
     words = [label_key(name) for name in names]
     listed = np.unique(frames[frames >= 0])
     # A list of only the frames that show something is about the whole video, as a table of spans is.
-    every_frame = bool(words - labels.keys()) or unwatched is not None or listed[-1:] == len(listed) - 1
+    every_frame = bool(words - labels.keys()) or unwatched is not None or listed.max(initial=-1) < len(listed)
     findings.mentioned.update([] if every_frame else [(video, np.nan, np.nan)])
     skipped = _unwatched(grid, unwatched, frames)
     for word in labels if every_frame else dict.fromkeys(words):
