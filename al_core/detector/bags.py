@@ -36,21 +36,31 @@ def bags_of(example: Example, rows: RegionRows, allowed: Bools, folds: Sequence[
     """`folds` has one for each watched stretch. Beside an action, a region is a negative only if the action
     has a box and the region lies outside it.
     """
-    places, size = middles(rows.boxes), np.array([example.features.width, example.features.height] * 2)
+    steps, places = len(rows.firsts) - 1, middles(rows.boxes)
+    size = np.array([example.features.width, example.features.height] * 2)
     for (start, end), fold in zip(example.watched, folds, strict=True):
-        actions = [action for action in example.actions if action.start < end and start < action.end]
-        for step in steps_of(start, end, len(rows.firsts) - 1):
-            here = np.arange(rows.firsts[step], rows.firsts[step + 1])
-            here = here[allowed[here]]
-            others = np.ones(len(here), np.bool_)
-            for action in actions:
-                if action.start < (step + 1) * STEP_TICKS and step * STEP_TICKS < action.end:
-                    inside = holds(action.box / size, places[here]) if action.box else np.ones_like(others)
-                    others &= ~inside
-                    if inside.any() and step in steps_of(action.start, action.end, len(rows.firsts) - 1):
-                        yield Bag(rows.values[here[inside]], True, fold)
-            if others.any():
-                yield Bag(rows.values[here[others]], False, fold)
+        watched = steps_of(start, end, steps)
+        part = np.arange(rows.firsts[watched.start], rows.firsts[watched.stop])
+        part = part[allowed[part]]
+        step_of = np.searchsorted(rows.firsts, part, side="right") - 1
+        others = np.ones(len(part), np.bool_)
+        for action in (action for action in example.actions if action.start < end and start < action.end):
+            inside = (action.start < (step_of + 1) * STEP_TICKS) & (step_of * STEP_TICKS < action.end)
+            if action.box:
+                inside &= holds(action.box / size, places[part])
+            others &= ~inside
+            during = steps_of(action.start, action.end, steps)
+            inside &= (step_of >= during.start) & (step_of < during.stop)
+            yield from (
+                Bag(values, True, fold) for values in _by_step(rows.values[part[inside]], step_of[inside])
+            )
+        yield from (
+            Bag(values, False, fold) for values in _by_step(rows.values[part[others]], step_of[others])
+        )
+
+
+def _by_step(values: Ints, steps: Ints) -> list[Ints]:
+    return np.split(values, np.flatnonzero(np.diff(steps)) + 1) if len(steps) else []
 
 
 def steps_of(start: int, end: int, steps: int) -> range:

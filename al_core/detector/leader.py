@@ -20,7 +20,7 @@ Zone = tuple[float, float, float, float]
 
 _EVERYWHERE = (0.0, 0.0, 1.0, 1.0)
 _POOL_SAY = 4  # the pool's crowding counts as much as this many labelled videos'
-_WORTH_TRYING, _EVEN = 0.45, 0.8  # shares of poorly framed steps
+_WORTH_TRYING, _EVEN = 0.6, 0.75  # shares of poorly framed steps
 _USELESS = 0.68  # merits up to this are all alike
 _MARGIN = 0.02
 _LEAN = 0.1  # the most merit that a leaning is worth
@@ -53,6 +53,8 @@ def train_leader(space: PCA, examples: Sequence[Example], zone: Floats) -> tuple
     leader: Voter = whole
     best = -np.inf if zoned else standing(held_out, _MARGIN)
     towards_regions = min(max(framing - _EVEN, -_LEAN), _LEAN)
+    if trust + (1 - trust / 2) * towards_regions <= best:  # not even perfect regions would lead
+        return whole, held_out
     for regions, scores in _region_voters(space, examples, zone):
         if (its_standing := standing(scores, towards_regions + _leaning(space, regions.level))) > best:
             leader, held_out, best = regions, scores, its_standing

@@ -14,7 +14,7 @@ import numpy as np
 from scipy.special import expit
 
 from al_core.arrays import Floats, Ints
-from al_core.boxes import holds, hull, middles
+from al_core.boxes import around, holds, hull, middles, shared_areas, sizes
 from al_core.detector.bags import steps_of
 from al_core.detector.boxes import BoxRule
 from al_core.detector.ends import Ends
@@ -29,6 +29,7 @@ from al_core.features.step_values import STEP_TICKS
 
 _MOST_STRETCHES = 500  # watched stretches with the action, and as many without
 _WORTH_PLACING, _AN_ACTOR = 0.2, 0.5  # chances
+_MARGIN = 1.2
 _NO_REGION = 1e-4  # the chance for a video in which nothing moves
 
 
@@ -132,13 +133,21 @@ def _by_actor(found: Sequence[Found], tubes: Sequence[Found]) -> list[Found]:
     placed, waiting = [], list(tubes)
     for whole in found:
         during = [tube for tube in waiting if whole.score >= _WORTH_PLACING and _together(whole, tube)]
-        actors = [tube for tube in during if _together(during[0], tube)]
-        waiting = [tube for tube in waiting if tube not in actors]
+        at_once = [tube for tube in during if _together(during[0], tube)]
+        waiting = [tube for tube in waiting if tube not in at_once]
+        actors = [tube for at, tube in enumerate(at_once) if not any(_touch(tube, o) for o in at_once[:at])]
         if len(actors) == 1:
             placed.append(replace(whole, path=actors[0].path))
         else:
             placed += actors or [whole]
     return placed
+
+
+def _touch(one: Found, other: Found) -> bool:
+    """Regions that mostly touch are parts of one large actor."""
+    ticks = np.array([point[0] for point in one.path])
+    ours, theirs = one.boxes_at(ticks), other.boxes_at(ticks)
+    return bool((shared_areas(around(middles(ours), _MARGIN * sizes(ours)), theirs) > 0).mean() >= 0.5)
 
 
 def _together(one: Found, other: Found) -> bool:

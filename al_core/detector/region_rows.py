@@ -5,7 +5,7 @@ speed means one thing near the camera and another far from it.
 """
 
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -50,6 +50,10 @@ class RegionRows(NamedTuple):
     """(rows, columns) int8, in QUANTUMs."""
     cuts: Ints
     """(rows,) int8: 1 if a cut comes between this region and the step before, plus 2 for the step after."""
+
+    @staticmethod
+    def locked(*arrays: Any) -> "RegionRows":
+        return RegionRows(*map(read_only, arrays))
 
 
 class MotionKernel(NamedTuple):
@@ -125,13 +129,15 @@ class RegionPCA(NamedTuple):
                 if self.look_basis.size:
                     values = np.hstack([_MOTION_BESIDE_LOOKS * values, self._look_columns(steps, present)])
         quantised = np.rint(values / QUANTUM).clip(-127, 127).astype(np.int8)
-        return RegionRows(*map(read_only, (offsets(counts), boxes, quantised, cut.astype(np.int8))))
+        return RegionRows.locked(offsets(counts), boxes, quantised, cut.astype(np.int8))
 
     def _look_columns(self, steps: Steps, present: Bools) -> Floats:
         if APPEARANCE not in steps.streams:
             return np.zeros((present.sum(), self.look_basis.shape[1]), np.float32)
         looks = _looks(steps)[present]
-        return np.asarray(unit((looks - self.look_centre) @ self.look_basis) * looks.any(axis=1)[:, None])
+        return np.asarray(
+            unit((looks - self.look_centre) @ self.look_basis) * looks.any(axis=1, keepdims=True)
+        )
 
 
 def slots(steps: Steps, stream: str, level: str) -> Floats:
@@ -143,8 +149,10 @@ def poorly_framed(steps: Steps) -> Bools:
     """For each step in which something moves: whether the one crop is wide of it, or far too large for it."""
     if REGION_BOXES not in steps.streams:
         return np.zeros(0, np.bool_)
-    tiny = sizes(steps.extents).max(axis=1) < _TINY_ACTOR
-    return np.asarray((crowded(steps.streams) | tiny)[steps.streams[REGION_BOXES].any(axis=1)])
+    busy = steps.streams[REGION_BOXES].any(axis=1)
+    # Someone who stands and moves a hand is not small, so it is the largest motion that counts.
+    tiny = busy.any() and np.quantile(sizes(steps.extents[busy]).max(axis=1), 0.9) < _TINY_ACTOR
+    return np.asarray(crowded(steps.streams)[busy] | tiny)
 
 
 def _present(steps: Steps, level: str) -> Bools:

@@ -32,7 +32,7 @@ class TrainingWindows:
 
 
 def action_steps(examples: Sequence[Example]) -> Floats:
-    return np.array([a.end - a.start for example in examples for a in example.actions]) / STEP_TICKS
+    return np.array([(a.end - a.start) / STEP_TICKS for example in examples for a in example.actions])
 
 
 def is_steady(examples: Sequence[Example]) -> bool:

@@ -8,7 +8,8 @@ from al_core.detector.region_rows import RegionRows
 NOTHING = -9.0
 """The log odds where there is no region."""
 
-_SMALLEST_REACH = 0.1  # of the picture
+_SMALLEST_REACH, _LARGEST_REACH, _GROUP_SIZE = 0.1, 0.2, 0.24  # of the picture
+_GROUP_STRICTNESS = 6
 _UNLINKED = 2.0  # what a region without a neighbour is taken to have beside it, below its own score or 0
 _LONGEST_GAP, _GAP_COST = 3, 1.0
 _GIVE_UP = 8.0  # a tube stops growing once it has lost this much since its best end
@@ -16,21 +17,18 @@ _BELOW_PEAK = 1.0  # a weak tube holds the steps that are this close to its peak
 
 
 @kernel
-def _distance(boxes: Floats, one: int, other: int) -> float:
-    """Squared, between two regions' middles, in units of their size."""
+def _link_cost(rows: RegionRows, one: int, other: int) -> float:
+    """What it costs to take two regions of neighbouring steps for one actor: their squared distance."""
+    boxes = rows.boxes
+    if rows.cuts[max(one, other)] & 1 or rows.cuts[min(one, other)] & 2:
+        return np.inf
     across = (boxes[one, 0] + boxes[one, 2] - boxes[other, 0] - boxes[other, 2]) / 2
     down = (boxes[one, 1] + boxes[one, 3] - boxes[other, 1] - boxes[other, 3]) / 2
-    reach = max((boxes[one, 3] - boxes[one, 1] + boxes[other, 3] - boxes[other, 1]) / 2, _SMALLEST_REACH)
-    # A large region that moves by its own size has gone to someone else.
-    return (across * across + down * down) / (reach * min(reach, 0.2))  # type: ignore[no-any-return]
-
-
-@kernel
-def _link_cost(rows: RegionRows, one: int, other: int) -> float:
-    earlier, later = min(one, other), max(one, other)
-    if rows.cuts[later] & 1 or rows.cuts[earlier] & 2:
-        return np.inf
-    return _distance(rows.boxes, earlier, later) * (1 + 5 * (rows.boxes[one, 3] - rows.boxes[one, 1] > 0.24))
+    height = boxes[one, 3] - boxes[one, 1]
+    size = max((height + boxes[other, 3] - boxes[other, 1]) / 2, _SMALLEST_REACH)
+    # A mover may go its own size in a step. A group that does so has gone to someone else.
+    strictness = (_GROUP_STRICTNESS if height > _GROUP_SIZE else 1) / min(size, _LARGEST_REACH)
+    return float(strictness * (across * across + down * down) / size)
 
 
 @kernel
@@ -101,7 +99,7 @@ def find_tubes(
     for seed in np.argsort(-scores, kind="mergesort"):
         if not unclaimed[seed]:
             continue
-        step = np.searchsorted(firsts, seed, side="right") - 1
+        step = int(np.searchsorted(firsts, seed, side="right")) - 1
         least = min(threshold, scores[seed] - _BELOW_PEAK)
         before, after = (
             _grow(rows, gains, free, seed, step, -1, least),
@@ -110,7 +108,7 @@ def find_tubes(
         tube = np.sort(np.array([*before, seed, *after]))
         tubes.append(tube)
         for row in tube:
-            step = np.searchsorted(firsts, row, side="right") - 1
+            step = int(np.searchsorted(firsts, row, side="right")) - 1
             for other in range(firsts[max(step - 2, 0)], firsts[min(step + 3, len(firsts) - 1)]):
                 if _same_actor(rows.boxes, row, other, reach):
                     free[other] &= not firsts[step] <= other < firsts[step + 1]

@@ -81,8 +81,10 @@ class WindowVoter:
             self.calibration.log_odds(_step_scores(scanned, scores, True)).clip(-8, None).astype(np.float32)
         )
         steps = len(odds)
-        parts = np.arange(steps + 1), np.tile(np.float32([0, 0, 1, 1]), (steps, 1))
-        rows = RegionRows(*map(read_only, (*parts, np.zeros((steps, 0), np.int8), np.zeros(steps, np.int8))))
+        whole = np.tile(np.array([0, 0, 1, 1], np.float32), (steps, 1))  # the one region of each step
+        rows = RegionRows.locked(
+            np.arange(steps + 1), whole, np.zeros((steps, 0), np.int8), np.zeros(steps, np.int8)
+        )
         runs = find_tubes(rows, odds, odds, constants.TUBE_THRESHOLD, 1.0, most_candidates(steps))
         return [to_ticks(video, run[0], run[-1] + 1) for run in runs], expit(
             [odds[run].max() for run in runs]
@@ -136,4 +138,4 @@ def _step_scores(clip: Scanned, scores: Floats, steady: bool) -> Floats:
     if not steady:
         return best_covering(clip.spans, scores, steps)
     pieces = np.abs(clip.spans[:, 1] - clip.spans[:, 0] - min(PIECE, steps)) < 0.5
-    return np.interp(np.arange(steps) + 0.5, clip.spans[pieces].mean(axis=1), scores[pieces])
+    return np.asarray(np.interp(np.arange(steps) + 0.5, clip.spans[pieces].mean(axis=1), scores[pieces]))

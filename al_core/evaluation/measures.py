@@ -53,7 +53,7 @@ def measure(judge: Judge, videos: Sequence[LabelledVideo], label: str) -> dict[s
             clips_show.append(shows[start:end].any())
         for tick, boxes in _true_boxes(video, label).items():
             middle = _middle(detections[best[tick]], tick) if best[tick] >= 0 else None
-            on_actor.append(middle is not None and holds(boxes, middle).any())
+            on_actor.append(middle is not None and bool(holds(boxes, middle).any()))
     clips, frames, scores = np.array(clips_show), np.concatenate(frames_show), np.concatenate(frame_scores)
     return {
         "clip_ap": None if clips.all() else average_precision(np.array(clip_scores), clips, int(clips.sum())),

@@ -99,7 +99,7 @@ def mean_changes(before: Bytes, after: Bytes, boxes: Floats, noise: int) -> Floa
         for y in range(int(boxes[index, 1] * height), int(boxes[index, 3] * height)):
             old, new = before[y, left:right], after[y, left:right]
             for x in range(len(old)):
-                total += max(abs(np.int32(old[x]) - np.int32(new[x])) - noise, 0)
+                total += max(abs(np.int32(old[x]) - np.int32(new[x])) - noise, 0)  # type: ignore[operator]
             count += len(old)
         means[index] = total / max(count, 1)
     return means

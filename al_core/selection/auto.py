@@ -68,7 +68,7 @@ class _Needs:
 
     def reason(self) -> str:
         if self._outlook.hunting:
-            return f"{self._name!r} has one example so far, and this clip is among the most like it."
+            return f"{self._name!r} has few examples so far, and this clip is among the most like them."
         return f"Knowing whether this clip shows {self._name!r} would settle the most doubt about the others."
 
 

@@ -65,4 +65,4 @@ class RegionLayout:
         firsts, *rest = zip(*(self.space.regions.rows(clip.steps, self.level) for clip in clips), strict=True)
         joined = offsets(np.concatenate([np.diff(part) for part in firsts])), *map(np.concatenate, rest)
         step_starts = offsets([len(part) - 1 for part in firsts])
-        return self.shard_type(RegionRows(*map(read_only, joined)), read_only(step_starts))
+        return self.shard_type(RegionRows.locked(*joined), read_only(step_starts))

@@ -153,9 +153,10 @@ def _best_two(firsts: Ints, scores: Floats) -> tuple[Floats, Floats, Ints]:
 def _by_layout(pool: Pool, readers: Sequence[Reader]) -> dict[Layout, list[int]]:
     places: dict[Layout, list[int]] = {}
     for place, reader in enumerate(readers):
-        regional = isinstance(reader, RegionReader)
-        layout = RegionLayout(pool.space, reader.voter.level) if regional else StepLayout(pool.space)  # type: ignore[union-attr]
-        places.setdefault(layout, []).append(place)  # type: ignore[arg-type]
+        layout: Layout = StepLayout(pool.space)
+        if isinstance(reader, RegionReader):
+            layout = RegionLayout(pool.space, reader.voter.level)
+        places.setdefault(layout, []).append(place)
     return places
 
 

@@ -76,7 +76,7 @@ def test_other_regions_beside_an_action_are_negatives_only_if_it_has_a_box(stree
     plain, placed = (list(bags_of(e, rows, np.ones(len(rows.boxes), bool), [0])) for e in (during, boxed))
 
     assert [bag.positive for bag in plain] == [True] * 6
-    assert [bag.positive for bag in placed] == [True, False] * 6
+    assert [bag.positive for bag in placed] == [True] * 6 + [False] * 6
     assert sum(len(bag.values) for bag in placed) == sum(len(bag.values) for bag in plain)
 
 
