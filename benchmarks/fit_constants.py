@@ -29,6 +29,7 @@ SEARCHED = {
     "NEAR_MISS": (CLIPS, (0, 0.25, 0.4)),
     "LENGTH_STRENGTH": (CLIPS, (0.06, 0.12, 0.24)),
     "MOST_LENGTH_COST": (CLIPS, (0.03, 0.06, 0.15)),
+    "RUNNER_UP": ({"ucf24": "count_ratio"}, (0, 2, 4)),
     "BOUNDARY": (CLIPS, (0.38, 0.48, 0.58)),
     "SOFTNESS": (CLIPS, (0.03, 0.05, 0.1)),
     "ENDS_WORTH": (CLIPS, (0, 1, 3)),

@@ -31,6 +31,8 @@ LENGTH_STRENGTH = 0.12
 """What a window loses for a length 1.6 standard deviations from the usual one."""
 MOST_LENGTH_COST = 0.06
 """What it loses at most for being long."""
+RUNNER_UP = 2.0
+"""The log odds that a window loses for lying beside a better one."""
 
 GROUP_PENALTY = 1.0
 MOVER_PENALTY = 0.2

@@ -14,6 +14,10 @@ _SAME_ACTION = 0.4  # a window is dropped if better ones cover more of it than t
 _HELD = 0.3  # where long windows compete, one is dropped if it holds this much of a better one
 _AGREEING = 0.5  # windows that overlap a peak this much help to place its ends
 _STEPS_PER_CANDIDATE = 8
+_BRIEF = 8  # steps
+_VERY_LONG = 4  # times the usual length
+_SURE = 0.3
+_FAINT = 0.15  # a score that says little
 
 
 def most_candidates(steps: int) -> int:
@@ -33,6 +37,37 @@ def best_spans(
     steps = len(video.steps)
     peaks = _peaks(candidate_spans(steps), scores, steps, most_candidates(steps), any_length)
     return [to_ticks(video, first, last) for first, last in peaks[:, :2].tolist()], peaks[:, 2]
+
+
+def with_long_ends(
+    video: Features, spans: list[tuple[int, int]], chances: Floats, scores: Floats, usual: float
+) -> tuple[list[tuple[int, int]], Floats]:
+    """Long windows are far apart, so a very long find takes its ends from windows of the usual length."""
+    steps = len(video.steps)
+    shortest = _VERY_LONG * max(usual, _BRIEF) * STEP_TICKS
+    long = [at for at, (start, end) in enumerate(spans) if end - start > shortest and chances[at] > _SURE]
+    if not long:
+        return spans, chances
+    windows = candidate_spans(steps)
+    sizes = windows[:, 1] - windows[:, 0]
+    brief = np.abs(sizes - sizes[np.abs(sizes - usual).argmin()]) < 0.5
+    levels = np.interp(np.arange(steps) + 0.5, windows[brief].mean(axis=1), scores[brief])
+    placed, kept = np.array(spans), np.ones(len(spans), np.bool_)
+    for at in (at for at in long if kept[at]):
+        first, last = placed[at] // STEP_TICKS
+        inside, middle, reach = np.median(levels[first:last]), (first + last) // 2, last - first
+        if inside < 2 * _FAINT:  # only the whole of it looks like the action
+            continue
+        origin = max(middle - reach, 0)
+        totals = np.r_[0, np.cumsum(levels[origin : middle + reach] - (inside + _FAINT) / 2)]
+        first, last = (
+            origin + totals[: middle - origin + 1].argmin(),
+            middle + 1 + totals[middle - origin + 1 :].argmax(),
+        )
+        placed[at] = start, end = to_ticks(video, float(first), float(last))
+        within = (placed.mean(axis=1) > start) & (placed.mean(axis=1) < end)
+        kept &= ~within | (np.arange(len(spans)) == at)
+    return [(start, end) for start, end in placed[kept].tolist()], chances[kept]
 
 
 @kernel

@@ -10,18 +10,13 @@ from al_core.arrays import Bools, Floats, read_only
 from al_core.detector import constants
 from al_core.detector.calibration import Calibration
 from al_core.detector.pca import PCA
-from al_core.detector.peaks import best_covering, best_spans, most_candidates, to_ticks
+from al_core.detector.peaks import best_covering, best_spans, most_candidates, to_ticks, with_long_ends
 from al_core.detector.region_rows import RegionRows
 from al_core.detector.ridge import BASE, Ridge, TrainingRows
 from al_core.detector.training_rows import PIECE, is_steady, training_windows, usual_length
 from al_core.detector.tubes import find_tubes
-from al_core.detector.windows import Blocks, Lengths, Scanned, candidate_spans, length_costs, vote
+from al_core.detector.windows import Blocks, Lengths, Scanned, length_costs, vote
 from al_core.examples import Example, Features
-from al_core.features.step_values import STEP_TICKS
-
-_VERY_LONG = 4  # times the usual length
-_SURE = 0.3
-_FAINT = 0.15  # a score that says little
 
 
 @dataclass(frozen=True)
@@ -71,12 +66,11 @@ class WindowVoter:
         return WindowVoter(ridge, lengths, calibration, steady), held_out
 
     def spans(self, space: PCA, video: Features) -> tuple[list[tuple[int, int]], Floats]:
-        """The best candidates in ticks, best first, and their chances."""
+        """The best candidates in ticks, and their chances."""
         scanned = space.scan_once(video)
         scores = window_scores(scanned, space.blocks, self.ridge.weights, self.lengths)
         if not self.steady:
-            spans, best = best_spans(video, scores, bool(np.isfinite(self.lengths.most)))
-            return _with_long_ends(video, spans, self.calibration(best), scores, self.lengths)
+            return self._whole_actions(video, scores)
         odds = (
             self.calibration.log_odds(_step_scores(scanned, scores, True)).clip(-8, None).astype(np.float32)
         )
@@ -90,6 +84,20 @@ class WindowVoter:
             [odds[run].max() for run in runs]
         )
 
+    def _whole_actions(self, video: Features, scores: Floats) -> tuple[list[tuple[int, int]], Floats]:
+        any_length = bool(np.isfinite(self.lengths.most))  # not so in a detector of the first release
+        spans, best = best_spans(video, scores, any_length)
+        odds = self.calibration.log_odds(best)
+        if not any_length:
+            return spans, expit(odds)
+        # The curve is fitted to each clip's best window. Those beside a better one share its scene, and so
+        # score too well.
+        near = np.zeros(video.length, np.bool_)
+        for at, (start, end) in enumerate(spans):
+            odds[at] -= constants.RUNNER_UP * near[start:end].any()
+            near[max(3 * start - 2 * end, 0) : 3 * end - 2 * start] = True
+        return with_long_ends(video, spans, expit(odds), scores, float(np.exp(self.lengths.centre)))
+
     def step_chances(self, space: PCA, video: Features) -> Floats:
         scanned = space.scan_once(video)
         scores = window_scores(scanned, space.blocks, self.ridge.weights, self.lengths)
@@ -99,37 +107,6 @@ class WindowVoter:
 def window_scores(clip: Scanned, blocks: Blocks, weights: Floats, lengths: Lengths) -> Floats:
     costs = length_costs(clip.spans, len(clip.totals) - 1, lengths)
     return np.asarray(BASE + vote(clip, blocks, weights[None])[:, 0] - costs)
-
-
-def _with_long_ends(
-    video: Features, spans: list[tuple[int, int]], chances: Floats, scores: Floats, lengths: Lengths
-) -> tuple[list[tuple[int, int]], Floats]:
-    """Long windows are far apart, so a very long find takes its ends from windows of the usual length."""
-    steps, usual = len(video.steps), np.exp(lengths.centre)
-    shortest = max(_VERY_LONG * usual, _VERY_LONG * PIECE) * STEP_TICKS
-    long = [at for at, (start, end) in enumerate(spans) if end - start > shortest and chances[at] > _SURE]
-    if not long or np.isinf(lengths.most):
-        return spans, chances
-    windows = candidate_spans(steps)
-    sizes = windows[:, 1] - windows[:, 0]
-    brief = np.abs(sizes - sizes[np.abs(sizes - usual).argmin()]) < 0.5
-    levels = np.interp(np.arange(steps) + 0.5, windows[brief].mean(axis=1), scores[brief])
-    placed, kept = np.array(spans), np.ones(len(spans), np.bool_)
-    for at in (at for at in long if kept[at]):
-        first, last = placed[at] // STEP_TICKS
-        inside, middle, reach = np.median(levels[first:last]), (first + last) // 2, last - first
-        if inside < 2 * _FAINT:  # only the whole of it looks like the action
-            continue
-        origin = max(middle - reach, 0)
-        totals = np.r_[0, np.cumsum(levels[origin : middle + reach] - (inside + _FAINT) / 2)]
-        first, last = (
-            origin + totals[: middle - origin + 1].argmin(),
-            middle + 1 + totals[middle - origin + 1 :].argmax(),
-        )
-        placed[at] = start, end = to_ticks(video, float(first), float(last))
-        within = (placed.mean(axis=1) > start) & (placed.mean(axis=1) < end)
-        kept &= ~within | (np.arange(len(spans)) == at)
-    return [(start, end) for start, end in placed[kept].tolist()], chances[kept]
 
 
 def _step_scores(clip: Scanned, scores: Floats, steady: bool) -> Floats:
