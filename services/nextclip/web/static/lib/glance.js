@@ -1,7 +1,7 @@
 // Keeps a hurried hand from acting on what the eye has not yet seen.
 //
-// For a moment after something new is on screen, buttons and commands do nothing. And the second click
-// of a double click reaches only the very button that took the first, if that changed nothing.
+// For a moment after something new is on screen, the view's buttons and commands do nothing. And the
+// second click of a double click reaches only the very button that took the first, if that changed nothing.
 
 export const GLANCE = 300; // milliseconds; nobody judges a clip sooner
 
@@ -26,7 +26,8 @@ export const tooSoon = (event) => event.timeStamp < seenAt;
 
 function guardClick(event) {
   const button = event.target.closest("button, .button");
-  if (button && (tooSoon(event) || (event.detail > 1 && button !== clicked))) {
+  const unseen = tooSoon(event) && event.target.closest("#view");
+  if (button && (unseen || (event.detail > 1 && button !== clicked))) {
     event.preventDefault();
     event.stopPropagation();
   } else clicked = button;
