@@ -28,7 +28,8 @@ def _requests() -> dict[str, type[calls.Request[Any]]]:
 
 @functools.cache
 def _adapter(method: str) -> TypeAdapter[Any]:
-    return TypeAdapter(_requests()[method] | None, config=_STRICT)  # a bare dataclass takes no config
+    kind: Any = _requests()[method]
+    return TypeAdapter(kind | None, config=_STRICT)  # a bare dataclass takes no config
 
 
 def _read(method: str, fields: dict[str, Any]) -> calls.Request[Any]:
