@@ -68,7 +68,7 @@ def _real_minutes() -> Path:
 
 
 def long(scratch: Path) -> None:
-    path = repeat(_real_minutes(), scratch / "long.mp4", 7000)
+    path = repeat(_real_minutes(), scratch / "long.mp4", 18_000)
     one, two = (added(ROOT, path, workers)["add"]["wall"] for workers in (1, 2))
     row("one long file, two workers against one", f"{shown(two)} and {shown(one)}", one / two, least=1.8)
 

@@ -55,14 +55,17 @@ class Spell:
 
     def run(self) -> bool:
         """Returns whether any part had steps before."""
-        from nextclip.indexing.part_jobs import PartIndexer  # OpenCV and Numba are slow to import
+        from nextclip.indexing.part_jobs import (  # OpenCV and Numba are slow to import
+            PartIndexer,
+            one_opencv_thread,
+        )
 
         settings, storage = self._host.settings, self._host.folder.storage
         threads = 1 if settings.ray_address else settings.workers
         work = PartIndexer(storage, self._stream, self._choice, settings.model, settings.device, threads)
         gpus = _GPU_SHARE if settings.device == "cuda" and self._stage != "points" else 0
         try:
-            with index_workers(self._host) as workers:
+            with one_opencv_thread(), index_workers(self._host) as workers:
                 for position, made in workers.each(work, self._jobs(workers.at_once), self._check, gpus):
                     self._commit(self._taken[position], made)
         except WorkerDied:

@@ -1,13 +1,18 @@
 """Turns one part of one video into one stored stream, here or on a worker of the cluster."""
 
+import contextlib
+from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
+
+import cv2
 
 from nextclip.indexing.step_streams import load_recipe
 from nextclip.indexing.workers import WorkerUnfit
 from nextclip.media.analysis import Footage, describe_and_cut, describe_part, find_points
 from nextclip.media.survey import survey
+from nextclip.scoring.blas import SharedLimit
 from nextclip.scoring.compute import Check
 from nextclip.store.files.feature_files import FeatureFiles
 from nextclip.store.files.storage import Storage
@@ -20,6 +25,20 @@ from nextclip.values.parts import Part
 from nextclip.values.streams import POINTS, rough_stream
 
 GONE = "its file has moved or changed; add it again from where it is now"
+
+
+@contextlib.contextmanager
+def _opencv_alone() -> Iterator[None]:
+    """The parts are the parallelism, and OpenCV's own threads would spin beside them."""
+    before = cv2.getNumThreads()
+    cv2.setNumThreads(1)
+    try:
+        yield
+    finally:
+        cv2.setNumThreads(before)
+
+
+one_opencv_thread = SharedLimit(_opencv_alone)
 
 
 class PartJob(NamedTuple):

@@ -6,22 +6,23 @@ take several times as long.
 
 import contextlib
 import threading
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 from threadpoolctl import threadpool_limits
 
 
-class _Limit:
+class SharedLimit:
     """The limit holds for the whole process, so the last to leave gives the caller's setting back."""
 
-    def __init__(self) -> None:
+    def __init__(self, limit: Callable[[], contextlib.AbstractContextManager[object]]) -> None:
+        self._limit = limit
         self._lock, self._holders, self._limited = threading.Lock(), 0, contextlib.ExitStack()
 
     @contextlib.contextmanager
     def __call__(self) -> Iterator[None]:
         with self._lock:
             if not self._holders:
-                self._limited.enter_context(threadpool_limits(1, "blas"))
+                self._limited.enter_context(self._limit())
             self._holders += 1
         try:
             yield
@@ -32,4 +33,4 @@ class _Limit:
                     self._limited.close()
 
 
-one_blas_thread = _Limit()
+one_blas_thread = SharedLimit(lambda: threadpool_limits(1, "blas"))
