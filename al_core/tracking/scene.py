@@ -87,11 +87,16 @@ class Scene:
         self._periods = math.ceil(self.count / _PERIOD)
         self._background = lru_cache(maxsize=3)(self._find_background if mark_moving else lambda _: None)
         self._lock = threading.Lock()
+        self._held = threading.local()
+        """Each thread keeps its background, or passes in many periods would keep evicting each other's."""
 
     def look(self, frame: int, area: Pose, width: int, height: int) -> Bytes:
         """A patch for `describe`. If the camera is fixed, it has the fourth channel."""
-        with self._lock:
-            background = self._background(frame * self._periods // self.count)
+        period = frame * self._periods // self.count
+        if getattr(self._held, "period", None) != period:
+            with self._lock:
+                self._held.background, self._held.period = self._background(period), period
+        background = self._held.background
         patch = cut(self.frames[frame], area, width, height)
         return patch if background is None else _mark_moving(patch, cut(background, area, width, height))
 

@@ -1,5 +1,8 @@
 """Several objects in one video, objects that leave, and passes that are still under way."""
 
+import contextlib
+from concurrent.futures import ThreadPoolExecutor
+
 import numpy as np
 import pytest
 
@@ -10,6 +13,7 @@ from al_core.tracking.follower import LIKENESS, MATCH, MISSING
 from al_core.tracking.fusion import fuse
 from al_core.tracking.neighbours import neighbours, taken
 from al_core.tracking.passes import TURN, rounds, run
+from al_core.tracking.scene import Pose, Scene
 from al_core.tracking.two_way import TwoWayTracker
 from nextclip.simulation.track_sets import TrueVideo
 from tests.support.moving_square import SIZE, film, wandering
@@ -121,6 +125,28 @@ def test_the_passes_of_several_tracks_read_each_frame_at_about_the_same_time():
 
     assert (np.maximum.accumulate(read) - read).max() <= TURN
     assert [each.left for _, each in passes] == [0, 0, 0]
+
+
+def test_threads_in_many_periods_find_each_background_once():
+    picture, read = film(wandering(1))[0], []
+
+    class Frames:
+        def __len__(self):
+            return 2400
+
+        def __getitem__(self, frame):
+            read.append(frame)
+            return picture
+
+    scene = Scene(Frames())
+    with contextlib.ExitStack() as stack:
+        threads = {frame: stack.enter_context(ThreadPoolExecutor(1)) for frame in range(200, 2400, 400)}
+        for _ in range(2):
+            read.clear()
+            for frame, thread in threads.items():
+                thread.submit(scene.look, frame, Pose(50, 50, 20, 20), 8, 8).result()
+
+    assert read == list(threads)
 
 
 def test_a_click_proposes_the_box_of_what_moves_there():
