@@ -1,7 +1,7 @@
 """Multiple-instance learning: from spans alone, which region did it?
 
 A step in an action is a bag of regions of which at least one shows it. A bag's log odds are the soft
-maximum of its regions', and logistic regression is fitted to the bags (Ramon and De Raedt, 2000).
+maximum of its regions', and logistic regression is fitted to the bags.
 """
 
 from collections.abc import Iterator, Sequence

@@ -1,6 +1,7 @@
 """The learned detector's fitted constants. `python -m benchmarks.fit_constants` fits them again.
 
-They are fitted on every second label, in alphabetical order, of each set in docs/accuracy.md.
+That script minimises a loss for the calibration's prior. The others are round values, whose neighbours it
+measures.
 """
 
 from typing import NamedTuple

@@ -8,6 +8,7 @@ from al_core.arrays import Floats, read_only
 from al_core.detector.pca import PCA
 from al_core.detector.region_rows import LEVELS, poorly_framed
 from al_core.detector.region_voter import RegionVoter
+from al_core.detector.training_rows import inner_share
 from al_core.detector.window_voter import HeldOut, WindowVoter
 from al_core.examples import Example
 from al_core.features.region_values import CAMERA
@@ -42,7 +43,8 @@ def train_leader(space: PCA, examples: Sequence[Example], zone: Floats) -> tuple
     """
     whole, held_out = WindowVoter.train(space, examples)
     framing, zoned = _poor_framing(space, examples), tuple(zone) != _EVERYWHERE
-    if framing < _WORTH_TRYING and not zoned:
+    # Whoever trimmed a video to its action has most likely framed it too.
+    if framing < (_WORTH_TRYING if inner_share(examples) else _EVEN + _LEAN) and not zoned:
         return whole, held_out
     shown = int(held_out.positive.sum())
     trust = max(shown - 1, 0) / (shown + 3)

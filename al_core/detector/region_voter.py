@@ -16,7 +16,7 @@ from al_core.detector.pca import PCA
 from al_core.detector.peaks import most_candidates
 from al_core.detector.region_rows import QUANTUM, RegionRows
 from al_core.detector.training_rows import action_steps
-from al_core.detector.tubes import NOTHING, find_tubes, smooth
+from al_core.detector.tubes import NOTHING, find_tubes, own_scores, smooth
 from al_core.detector.window_voter import HeldOut
 from al_core.examples import Example
 
@@ -135,15 +135,15 @@ class RegionVoter:
         return replace(voters[0], calibration=calibration, scale=scale), held_out
 
     def _own(self, rows: RegionRows) -> Floats:
-        return np.asarray(rows.values @ (self.weights[:-1] * np.float32(QUANTUM)) + self.weights[-1])
+        weights, bias = self.weights[:-1] * np.float32(QUANTUM), float(self.weights[-1])
+        return np.asarray(own_scores(rows, weights, bias, self.zone))
 
     def scores(self, rows: RegionRows, clip_starts: Ints | None = None) -> Floats:
         """Each region's log odds, with those before and after it along its best path."""
-        allowed = holds(self.zone, middles(rows.boxes))
-        own = np.where(allowed, self._own(rows), np.float32(NOTHING))
+        own = self._own(rows)
         starts = np.array([0, len(rows.firsts) - 1] if clip_starts is None else clip_starts)
         along = smooth(rows, own, starts, self.memory)
-        return np.where(allowed, np.maximum(along, NOTHING + 1), np.float32(NOTHING))
+        return np.where(own > NOTHING, np.maximum(along, NOTHING + 1), own)
 
     def step_scores(self, rows: RegionRows) -> Floats:
         best = np.full(len(rows.firsts) - 1, NOTHING)

@@ -35,6 +35,12 @@ def action_steps(examples: Sequence[Example]) -> Floats:
     return np.array([(a.end - a.start) / STEP_TICKS for example in examples for a in example.actions])
 
 
+def inner_share(examples: Sequence[Example]) -> float:
+    """The share of the actions that do not fill their video: only those have ends to be learned."""
+    lengths = [(a.end - a.start) / e.features.length for e in examples for a in e.actions]
+    return sum(length < 0.9 for length in lengths) / max(len(lengths), 1)
+
+
 def is_steady(examples: Sequence[Example]) -> bool:
     """Whether the action is a state, such as grooming, of which every few seconds are an example."""
     lengths = action_steps(examples)

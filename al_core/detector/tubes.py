@@ -1,5 +1,6 @@
 """Links regions through time into tubes: one actor, followed for as long as the action lasts."""
 
+import numba
 import numpy as np
 
 from al_core.arrays import Bools, Floats, Ints, kernel
@@ -9,7 +10,7 @@ NOTHING = -9.0
 """The log odds where there is no region."""
 
 _SMALLEST_REACH, _LARGEST_REACH, _GROUP_SIZE = 0.1, 0.2, 0.24  # of the picture
-_GROUP_STRICTNESS = 6
+_GROUP_STRICTNESS, _CUT_COST = 6, 1e6
 _UNLINKED = 2.0  # what a region without a neighbour is taken to have beside it, below its own score or 0
 _LONGEST_GAP, _GAP_COST = 3, 1.0
 _GIVE_UP = 8.0  # a tube stops growing once it has lost this much since its best end
@@ -17,38 +18,61 @@ _BELOW_PEAK = 1.0  # a weak tube holds the steps that are this close to its peak
 
 
 @kernel
-def _link_cost(rows: RegionRows, one: int, other: int) -> float:
+def _move_cost(across: float, down: float, height: float, other_height: float) -> float:
     """What it costs to take two regions of neighbouring steps for one actor: their squared distance."""
-    boxes = rows.boxes
+    size = max((height + other_height) / 2, _SMALLEST_REACH)
+    # A mover may go its own size in a step. A group that does so has gone to someone else.
+    strictness = _GROUP_STRICTNESS if height > _GROUP_SIZE else 1
+    return strictness * (across * across + down * down) / (size * min(size, _LARGEST_REACH))
+
+
+@kernel
+def _link_cost(rows: RegionRows, one: int, other: int) -> float:
     if rows.cuts[max(one, other)] & 1 or rows.cuts[min(one, other)] & 2:
         return np.inf
-    across = (boxes[one, 0] + boxes[one, 2] - boxes[other, 0] - boxes[other, 2]) / 2
-    down = (boxes[one, 1] + boxes[one, 3] - boxes[other, 1] - boxes[other, 3]) / 2
-    height = boxes[one, 3] - boxes[one, 1]
-    size = max((height + boxes[other, 3] - boxes[other, 1]) / 2, _SMALLEST_REACH)
-    # A mover may go its own size in a step. A group that does so has gone to someone else.
-    strictness = (_GROUP_STRICTNESS if height > _GROUP_SIZE else 1) / min(size, _LARGEST_REACH)
-    return float(strictness * (across * across + down * down) / size)
+    (left, top, right, bottom), box = rows.boxes[one], rows.boxes[other]
+    across, down = (left + right - box[0] - box[2]) / 2, (top + bottom - box[1] - box[3]) / 2
+    return _move_cost(across, down, bottom - top, box[3] - box[1])
 
 
 @kernel
 def smooth(rows: RegionRows, scores: Floats, clip_starts: Ints, memory: float) -> Floats:
-    """The fading mean of the scores along the best path through each region, within its clip."""
-    firsts = rows.firsts
-    both = np.zeros(len(scores), np.float32)
-    for way in (1, -1):
+    """The fading mean of the scores along the best path through each region, within its clip.
+
+    It runs on the whole pool in every round, so `_link_cost` is spelt out here on plain numbers.
+    """
+    firsts, boxes, cuts = rows.firsts, rows.boxes, rows.cuts
+    xs, ys = (boxes[:, 0] + boxes[:, 2]) / np.float32(2), (boxes[:, 1] + boxes[:, 3]) / np.float32(2)
+    heights, both = boxes[:, 3] - boxes[:, 1], np.zeros(len(scores), np.float32)
+    for way, behind, ahead in ((1, 1, 2), (-1, 2, 1)):
         running = scores.copy()
         for clip in range(len(clip_starts) - 1):
             begin = clip_starts[clip] if way == 1 else clip_starts[clip + 1] - 1
             for step in range(begin + way, begin + way * (clip_starts[clip + 1] - clip_starts[clip]), way):
+                first, last = np.uint64(firsts[step - way]), np.uint64(firsts[step - way + 1])
                 for row in range(firsts[step], firsts[step + 1]):
-                    best = min(scores[row], 0) - _UNLINKED
-                    for other in range(firsts[step - way], firsts[step - way + 1]):
-                        if running[other] > best:
-                            best = max(best, running[other] - _link_cost(rows, row, other))
+                    best, x, y, height = min(scores[row], 0) - _UNLINKED, xs[row], ys[row], heights[row]
+                    for other in range(first, first if cuts[row] & behind else last):
+                        cost = _move_cost(x - xs[other], y - ys[other], height, heights[other])
+                        best = max(best, running[other] - cost - _CUT_COST * (cuts[other] & ahead))
                     running[row] = (1 - memory) * scores[row] + memory * best
-        both += running / 2
+        both += running / np.float32(2)
     return both
+
+
+@numba.njit(cache=True, nogil=True, fastmath={"reassoc", "contract"})  # type: ignore[untyped-decorator]
+def own_scores(rows: RegionRows, weights: Floats, bias: float, zone: Floats) -> Floats:
+    """Each region's log odds by itself, or NOTHING if its middle is outside the zone."""
+    values, boxes = rows.values, rows.boxes
+    scores = np.empty(len(values), np.float32)
+    for row in range(len(values)):
+        total = np.float32(0)
+        for column in range(values.shape[1]):
+            total += np.float32(values[row, column]) * weights[column]
+        x, y = (boxes[row, 0] + boxes[row, 2]) / 2, (boxes[row, 1] + boxes[row, 3]) / 2
+        inside = zone[0] <= x <= zone[2] and zone[1] <= y <= zone[3]
+        scores[row] = max(total + bias, NOTHING + 1) if inside else NOTHING
+    return scores
 
 
 @kernel

@@ -1,9 +1,8 @@
 """Strategy `auto`: whichever rule measures best at each stage of a label's life.
 
 With no positive, search (`cold_start`). With one, ask for the clips most like it. From then on, look ahead
-(`variance_lookahead`). That is the variance reduction of Cohn, Ghahramani and Jordan, "Active learning with
-statistical models" (1996), weighted towards the undecided clips as in Schein and Ungar, "Active learning for
-logistic regression" (2007), and divided by its cost as in Settles, Craven and Friedland, "Active learning
+(`variance_lookahead`). That is variance reduction, as in Schein and Ungar, "Active learning for logistic
+regression: an evaluation" (2007), divided by its cost as in Settles, Craven and Friedland, "Active learning
 with real annotation costs" (2008). Each pick is made as if those before it, and the clips that others are
 watching, were already labelled, so a batch does not repeat itself.
 """

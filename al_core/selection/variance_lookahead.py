@@ -17,6 +17,7 @@ from al_core.detector import constants
 from al_core.detector.leader import Voter
 from al_core.detector.principal import unit
 from al_core.detector.region_voter import RegionVoter
+from al_core.detector.training_rows import inner_share
 from al_core.selection.fan_out import UNIT
 from al_core.selection.pool import Pool
 from al_core.selection.round import LabelState
@@ -65,14 +66,8 @@ def appeal_of(voter: Voter, found: Scan, label: LabelState) -> tuple[Floats, boo
     chances = expit((found.scores.astype(np.float64) - constants.BOUNDARY) / softness)
     if hunting:
         return chances, True
-    ends = constants.ENDS_WORTH * _inner_share(label) * found.doubts
+    ends = constants.ENDS_WORTH * inner_share(label.examples) * found.doubts
     return chances * (4 * (1 - chances) + ends), False
-
-
-def _inner_share(label: LabelState) -> float:
-    """The share of the actions that do not fill their video: only those have ends to be learned."""
-    lengths = [(a.end - a.start) / e.features.length for e in label.examples[:200] for a in e.actions]
-    return float(np.mean(np.array(lengths) < 0.9)) if lengths else 0.0
 
 
 def look_ahead(pool: Pool, labels: Sequence[LabelState], leased: Bools, depth: int) -> list[Outlook]:

@@ -19,6 +19,7 @@ export function labelRulesCard(signal) {
   );
   let [rules, label] = [[], ""];
 
+  const chosen = () => [...choices.querySelectorAll("input")].filter((box) => box.checked).map((box) => box.value);
   const zoneOf = (name) => rules.find((one) => one.label === name)?.zone ?? null;
 
   function show(zone) {
@@ -55,7 +56,7 @@ export function labelRulesCard(signal) {
 
   function declare(event) {
     event.preventDefault();
-    const labels = [...choices.querySelectorAll("input")].filter((box) => box.checked).map((box) => box.value);
+    const labels = chosen();
     write("SetExclusive", { labels }, { what: `${labels.join(", ")} now exclude each other` });
   }
 
@@ -91,7 +92,10 @@ export function labelRulesCard(signal) {
     const options = names.map((name) => [name, name]);
     fill(picker, chooser("Label of the zone", options, label, (name) => show(zoneOf((label = name)))));
     show(zoneOf(label));
-    fill(choices, names.map((name) => h("label", h("input", { type: "checkbox", value: name }), labelTag(name))));
+    const ticked = new Set(chosen());
+    const choice = (name) =>
+      h("label", h("input", { type: "checkbox", value: name, checked: ticked.has(name) }), labelTag(name));
+    fill(choices, names.map(choice));
     const firsts = rules.filter((one) => one.excludes.length && one.excludes.every((other) => one.label < other));
     fill(sets, firsts.map((one) => setRow([one.label, ...one.excludes])));
     const [clip] = picture.src ? [] : (await insist(() => call("ListClips", { page_size: 1 }), signal)).clips;
