@@ -71,7 +71,7 @@ def own_scores(rows: RegionRows, weights: Floats, bias: float, zone: Floats) -> 
             total += np.float32(values[row, column]) * weights[column]
         x, y = (boxes[row, 0] + boxes[row, 2]) / 2, (boxes[row, 1] + boxes[row, 3]) / 2
         inside = zone[0] <= x <= zone[2] and zone[1] <= y <= zone[3]
-        scores[row] = max(total + bias, NOTHING + 1) if inside else NOTHING
+        scores[row] = max(float(total) + bias, NOTHING + 1) if inside else NOTHING
     return scores
 
 
