@@ -2,6 +2,7 @@
 
 import shutil
 import sqlite3
+from dataclasses import replace
 
 import numpy as np
 import pyarrow as pa
@@ -23,17 +24,12 @@ def table(path, rows):
     return path
 
 
-def test_status_estimates_quality_and_says_when_the_estimate_is_behind(project, clips):
-    label(project, clips[1], 2)
-    project.release(project.select("bounce")[0])
-    early = project.status().labels[0].estimate
+def test_training_labels_alone_give_no_estimate_of_quality(project, clips):
     label(project, clips[1], 9)
 
-    late = project.status(refresh=True).labels[0].estimate
+    estimate = project.status(refresh=True).labels[0].estimate
 
-    assert early.average_precision is None and early.advice.startswith("Keep going") and early.current
-    assert late.current and not late.enough and late.average_precision > 0.7
-    assert late.positives_left == pytest.approx(1, abs=0.7)
+    assert estimate.current and not estimate.enough and estimate.average_precision is None
 
 
 def test_more_like_this_leases_the_other_clips_with_the_action(project, clips):
@@ -127,9 +123,8 @@ def test_a_project_from_before_the_streams_keeps_its_labels_and_gains_them(clips
         label(project, clips[1], 7)
         labels, found = project.watched(), project.detect("clip-09.mp4", "bounce")
     # What the migration leaves: the labels and words, and nothing of the new streams.
-    shutil.rmtree(folder / "features" / "steps-1-motion")
     with sqlite3.connect(folder / "nextclip.db") as db:
-        db.executescript("DELETE FROM video_streams; UPDATE stream_choice SET model = '', steps = ''")
+        db.executescript("UPDATE parts SET steps = ''; UPDATE stream_choice SET model = '', steps = ''")
     db.close()
     (videos / "clip-01.mp4").rename(tmp_path / "moved.mp4")
 
@@ -140,7 +135,9 @@ def test_a_project_from_before_the_streams_keeps_its_labels_and_gains_them(clips
         project.add(tmp_path / "moved.mp4")
 
         assert project.status().videos_without_streams == 0
-        assert project.detect("clip-09.mp4", "bounce") == found
+        best = project.detect("clip-09.mp4", "bounce")[0]
+        assert replace(best, score=0) == replace(found[0], score=0)
+        assert best.score == pytest.approx(found[0].score, abs=0.01)  # one more video does not refit the PCA
 
 
 def test_the_thesis_detector_can_still_be_asked(project, clips):
