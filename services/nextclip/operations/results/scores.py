@@ -34,6 +34,11 @@ def get_scores(workspace: Workspace, request: GetScoresRequest) -> Curves:
     curves = []
     for label, detector in detectors.items():
         scores = detector.step_scores(features).take((ticks - first) // STEP_TICKS, mode="clip")
+        # A long window takes its score from an action within it, so only the detector's finds set the height.
+        ceiling = np.zeros(features.length)
+        for found in reversed(detector.detect(features, actors=False)):
+            ceiling[found.volume.start : found.volume.end] = found.score
+        scores = np.minimum(scores, ceiling.take(ticks - first, mode="clip"))
         highest = np.maximum.reduceat(scores, parts.astype(np.intp))
         curves.append(Curve(label, tuple(highest.astype(np.float64).round(3).tolist())))
     return Curves(tuple(curves))
