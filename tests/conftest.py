@@ -27,6 +27,14 @@ os.environ["NEXTCLIP_WARM_UP"] = "false"  # or each server would start a process
 SHARED = Path(__file__).resolve().parents[2] / "shared" / "data"
 
 
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    """With `--dist loadgroup`, the tests that share a slow server, or a file, go to one process."""
+    for item in items:
+        group = "cluster" if item.path.parent.name == "cluster" else item.nodeid.partition("::")[0]
+        item.add_marker(pytest.mark.xdist_group("studio" if "studio" in item.fixturenames else group))
+
+
 @pytest.hookimpl(wrapper=True)
 def pytest_runtest_makereport():
     report = yield

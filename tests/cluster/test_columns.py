@@ -8,6 +8,7 @@ import uuid
 from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
+import pyarrow.parquet as pq
 import pytest
 import sqlalchemy as sa
 from alembic.autogenerate import compare_metadata
@@ -120,16 +121,17 @@ def test_a_lock_has_one_holder_until_it_is_released(stored):
     second.release()
 
 
-def test_features_come_back_as_written_and_a_failed_write_leaves_no_file(stored):
+def test_features_come_back_as_written_and_a_failed_write_leaves_no_file(stored, monkeypatch):
     files = FeatureFiles(stored.storage)
     columns = {"points": np.arange(12, dtype=np.int32).reshape(4, 3), "seconds": np.linspace(0, 1, 4)}
     files.write("stream-1", "whole", columns)
-    with pytest.raises(ZeroDivisionError), files.writing("stream-1", "part") as append:
-        append(columns)
-        raise ZeroDivisionError
+    write_table = pq.write_table
+    monkeypatch.setattr(pq, "write_table", lambda *args, **options: (write_table(*args, **options), 1 / 0))
+    with pytest.raises(ZeroDivisionError):
+        files.write("stream-1", "part", columns)
     np.testing.assert_equal(files.read("stream-1", "whole"), columns)
     assert [file.name for file in stored.storage.files("features")] == ["features/stream-1/whole.parquet"]
-    files.delete("stream-1")
+    files.delete_stream("stream-1")
     assert stored.storage.files("features") == []
 
 

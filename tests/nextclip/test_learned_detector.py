@@ -125,6 +125,7 @@ def test_a_project_from_before_the_streams_keeps_its_labels_and_gains_them(clips
     # What the migration leaves: the labels and words, and nothing of the new streams.
     with sqlite3.connect(folder / "nextclip.db") as db:
         db.executescript("UPDATE parts SET steps = ''; UPDATE stream_choice SET model = '', steps = ''")
+        db.executescript("DELETE FROM ranked_clips; DELETE FROM rankings")
     db.close()
     (videos / "clip-01.mp4").rename(tmp_path / "moved.mp4")
 
