@@ -77,4 +77,5 @@ def find_groups(energy: Floats) -> Floats:
 
 def _bulk(profile: Floats) -> Floats:
     """Where all but the tails of a profile begin and end."""
-    return np.searchsorted(np.cumsum(profile) / profile.sum(), [0.03, 0.97]) + np.array([0.0, 1.0])
+    first, last = np.searchsorted(np.cumsum(profile) / profile.sum(), [0.03, 0.97])
+    return np.array([first, last + 1], np.float64)

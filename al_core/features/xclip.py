@@ -86,7 +86,7 @@ class _Layers:
 
 def _multiplies_bytes() -> bool:
     """Without VNNI, 8 bits are slower than 32. Held to older instructions, OpenVINO returns nothing in 8."""
-    from llvmlite import binding  # type: ignore[import-untyped]
+    from llvmlite import binding
 
     if os.environ.keys() & {"ONEDNN_MAX_CPU_ISA", "DNNL_MAX_CPU_ISA"}:
         return False

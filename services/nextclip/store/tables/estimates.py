@@ -39,5 +39,7 @@ def put(db: Connection, label: str, version: int, estimate: Estimate) -> None:
 
 
 def _loaded(stored: dict[str, Any]) -> Estimate:
-    intervals = {name: Interval(**stored[name]) for name in ("quality", "left") if stored[name]}
+    intervals: dict[str, Any] = {
+        name: Interval(**stored[name]) for name in ("quality", "left") if stored[name]
+    }
     return Estimate(**stored | intervals)
