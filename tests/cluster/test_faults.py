@@ -10,6 +10,7 @@ import contextlib
 import itertools
 import json
 import os
+import secrets
 import signal
 import subprocess
 import threading
@@ -311,9 +312,15 @@ def test_postgres_is_killed(deployed):
 def test_the_disk_of_the_database_and_the_queue_fills(deployed):
     cluster, ballast = deployed.cluster, deployed.cluster.disk / "ballast"
     with deployed.annotators_at_work():
-        deployed.refusals.clear()
         subprocess.run(["dd", "if=/dev/zero", f"of={ballast}", "bs=4096"], capture_output=True)
-        wait_until(lambda: deployed.refusals, 240)
+
+        def refused():  # the annotators may all be waiting for a ranking, which writes nothing
+            try:
+                deployed.clients[0].create_label(secrets.token_hex(100))
+            except nextclip.Unavailable:
+                return True
+
+        wait_until(refused, 240)
         assert "No space left on device" in cluster.postgres.log.read_text()
         ballast.unlink()
         if cluster.postgres.process.poll() is not None or "PANIC" in cluster.postgres.log.read_text():

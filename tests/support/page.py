@@ -26,6 +26,25 @@ _QUIET = [
     "--host-resolver-rules=MAP *.test 127.0.0.1, MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
 ]
 
+# The second comes as soon as another clip is on screen, however slow the machine is.
+_TWICE = """async ([first, second, until]) => {
+  const name = () => document.querySelector(until)?.textContent;
+  const buttons = () => [...document.querySelectorAll(".decisions button")];
+  const press = (what) => what.length === 1
+    ? dispatchEvent(new KeyboardEvent("keydown", {key: what}))
+    : buttons().find((button) => button.textContent.startsWith(what)).click();
+  const before = name();
+  await new Promise((resolve) => {
+    const observer = new MutationObserver(() => {
+      if ([before, undefined].includes(name())) return;
+      observer.disconnect();
+      resolve(press(second));
+    });
+    observer.observe(document.body, {childList: true, subtree: true});
+    press(first);
+  });
+}"""
+
 
 @contextlib.contextmanager
 def http_server(folder, routers=(), **settings):
@@ -81,6 +100,11 @@ class Visit:
             if not re.search("Arrow|Home|End", key):
                 self.glance()
             self.page.keyboard.press(key)
+
+    def press_twice(self, first, second, until):
+        """Keys or buttons. The second is pressed the instant that the text of `until` changes."""
+        self.glance()
+        self.page.evaluate(_TWICE, [first, second, until])
 
     def glance(self):
         self.page.wait_for_function("() => !document.body.ariaDisabled")

@@ -22,7 +22,7 @@ def test_conflicts_are_shown_side_by_side_and_settled_with_one_key(visit, server
     expect(at(".side .says")).to_have_text(["10–49 with a box", "30–69"])  # noqa: RUF001
     expect(at(".side-frame")).to_contain_text("frame")
 
-    at.press("2", "2")
+    at.press_twice("2", "2", until=".conflict h2")
     expect(at(".bar")).to_contain_text("2 conflicts")
     expect(at(".conflict h2").first).to_have_text("clip-01.mp4")
     assert [conflict.video for conflict in store.conflicts()] == ["clip-01.mp4", "clip-02.mp4"]

@@ -7,25 +7,6 @@ from nextclip import Action
 from tests.support.page import http_server, standing
 from tests.support.serving import wait_until
 
-# The second comes as soon as another clip is on screen, however slow the machine is.
-TWICE = """async ([first, second]) => {
-  const name = () => document.querySelector(".clip-name")?.textContent;
-  const buttons = () => [...document.querySelectorAll(".decisions button")];
-  const press = (what) => what.length === 1
-    ? dispatchEvent(new KeyboardEvent("keydown", {key: what}))
-    : buttons().find((button) => button.textContent.startsWith(what)).click();
-  const before = name();
-  await new Promise((resolve) => {
-    const observer = new MutationObserver(() => {
-      if ([before, undefined].includes(name())) return;
-      observer.disconnect();
-      resolve(press(second));
-    });
-    observer.observe(document.body, {childList: true, subtree: true});
-    press(first);
-  });
-}"""
-
 
 def given(store):
     return [each.video for each in store.annotations()[5:] if not each.withdrawn]
@@ -36,8 +17,7 @@ def test_a_second_press_does_not_reach_the_next_clip(visit, taught, server):
     names = []
     for presses in (["n", "n"], ["n", "s"], ["Not here", "Not here"]):
         names.append(person.clip())
-        person.glance()
-        person.page.evaluate(TWICE, presses)
+        person.press_twice(*presses, until=".clip-name")
     names.append(person.clip())
     person.page.get_by_role("button", name="Not here").click()
     person.clip(other_than=names[-1])
