@@ -40,7 +40,9 @@ def test_two_examples_of_each_action_rank_clips_of_other_films(shared, tmp_path)
                 project.annotate_video(name, label, truth_of(folder, name, label))
 
         scores = np.array([[project.detect(name, label)[0].score for name in tested] for label in labels])
+        by_words = [project.search(label.replace("_", " "), count=1)[0].video for label in labels]
 
+    assert sum(map(str.startswith, by_words, labels)) >= 4
     shows = np.array([[name.startswith(label) for name in tested] for label in labels])
     assert np.mean([average_precision(*pair, 3) for pair in zip(scores, shows, strict=True)]) > 0.85
     assert scores[shows].mean() > 0.3 and scores[~shows].mean() < 0.1
