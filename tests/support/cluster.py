@@ -112,9 +112,6 @@ class Cluster(contextlib.ExitStack):
         sockets = [f"-{part}.localSocket={self.root}/{part}.sock" for part in ("filer", "s3")]
         return [*(f"-{name}={free_port()}" for name in [*ports, "s3.port.grpc"]), *sockets]
 
-    def start_minio(self):
-        self.start_s3()
-
     def new_bucket(self):
         return f"s3://bucket/nextclip{next(self._numbers)}"
 
