@@ -8,6 +8,7 @@ import sys
 import psutil
 import pytest
 
+import nextclip
 from nextclip.cli.main import main
 from tests.support.serving import COMMAND, grpc_server, serve_process
 
@@ -105,11 +106,14 @@ def test_the_demo_serves_a_working_loop_and_ctrl_c_leaves_no_process(run, tmp_pa
     assert "Traceback" not in (tmp_path / "log").read_text()
 
 
-def test_a_track_is_started_continued_and_gives_an_action_its_boxes(run, where):
+def test_a_track_is_started_continued_and_gives_an_action_its_boxes(run, where, folder):
     started = run("track", "clip-01.mp4", "10@100,100,60,60", "--frames", "10:40", "--label", "ball", *where)
     assert "track-1 in clip-01.mp4 has 1 key frame" in started
     answer = json.loads(run("track", "track-1", "30@104,100,60,60", "39@none", "--json", *where))
-    assert answer["next_frame"] in (None, *range(11, 39)) and 0 <= answer["wrong_share"] < 1
+    with nextclip.open(folder) as project:
+        track = project.get_track(1)
+        assert track.key_frames() == {10: (100, 100, 60, 60), 30: (104, 100, 60, 60), 39: None}
+        assert (answer["next_frame"], answer["wrong_share"]) == (track.next_frame(), track.wrong_share())
     assert run("tracks", *where).split()[-6:] == ["track-1", "clip-01.mp4", "ball", "10:40", "3", "open"]
     stored = json.loads(run("annotate", "clip-01.mp4", "10:31@track-1", "-l", "roll", "--json", *where))
     (action,) = stored["annotations"][0]["actions"]
