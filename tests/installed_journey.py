@@ -26,8 +26,8 @@ def command(*arguments):
 
 def check_page(url):
     page = httpx.get(url).raise_for_status().text
-    files = re.findall(r'"\.?/?(static/[^"]+)"', page)
-    assert len(files) > 2 and all(httpx.get(f"{url}/{file}").content for file in files)
+    files = re.findall(r'(?:href|src)="([^"]+)"', page)
+    assert len(files) == 3 and all(httpx.get(f"{url}/{file}").raise_for_status().content for file in files)
     proxy = httpx.get(f"{url}/api/preview.mp4?video=clip-00.mp4&start=0&end=120", timeout=60)
     assert proxy.raise_for_status().content[4:8] == b"ftyp"
 
@@ -43,6 +43,8 @@ def label_and_track(truth, where):
     assert best["start_frame"] < 68 < best["end_frame"], best
     track = command("track", "clip-01.mp4", "0@100,100,60,60", *where)
     assert track["track"] == "track-1" and 0 <= track["wrong_share"] < 1
+    subprocess.run([PROGRAM, "report", "--output", "report.html", *where], check=True)
+    assert "bounce" in Path("report.html").read_text()
 
 
 def main():
