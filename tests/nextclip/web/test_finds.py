@@ -31,8 +31,8 @@ def test_finds_become_labels_only_once_confirmed(visit, taught, clips, server):
     person.page.get_by_label("Format").select_option("activitynet")
     assert actions_in_download(person, "Download labels") == 4
 
+    person.press("u")  # the ticks come back, whichever view is open
     person.go("Find")
-    person.press("u")
     expect(person(".find:has(:checked)")).to_have_count(2)
     assert len(taught.watched()) == 5
 

@@ -1,7 +1,7 @@
 // The one history of what this tab has done, edits and writes alike. It outlives a reload.
 //
-// A step is {what, writes, draft, address}. Undoing it takes the writes back, puts the draft back,
-// and goes to the address.
+// A step is {what, writes, draft, ticks, ticked, address}. Undoing it takes the writes back, puts the
+// draft or the ticked finds back, and goes to the address.
 
 import { newId } from "./api.js";
 import { h, toast } from "./dom.js";
@@ -58,6 +58,7 @@ export function undoLast({ timeStamp } = { timeStamp: performance.now() }) {
   keep(steps().slice(0, -1));
   for (const write of step.writes.toReversed()) takeBack(write);
   if (step.draft) drafts.put(step.draft);
+  if (step.ticks) thisTab.set(step.ticks, step.ticked);
   toast(h("span.cut", `Undone: ${step.what}`));
   const shown = [...handlers].toReversed().some((handler) => handler(step));
   if (!shown && step.address) go(step.address);

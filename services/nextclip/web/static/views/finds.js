@@ -160,7 +160,6 @@ export async function findsView(root, query, signal) {
 
   function showUndone(step) {
     if (step.address) return false;
-    if (step.ticks === ticks) thisTab.set(ticks, step.ticked);
     load();
     return true;
   }
