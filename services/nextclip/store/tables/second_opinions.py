@@ -15,11 +15,12 @@ from nextclip.store.tables.rankings import RankedClip
 from nextclip.store.tables.videos import CAN_BE_SHOWN
 from nextclip.values.agreement import agreement_of
 from nextclip.values.labels import Agreement
+from nextclip.values.links import PLATFORMS
 from nextclip.values.tasks import BATCH
 from nextclip.values.viewings import Viewing
 
 _REASON = "This clip goes to two people, to measure how well they agree."
-_NOT_PEOPLE = ("", BATCH, "label-studio", "cvat")
+_NOT_PEOPLE = ("", BATCH, *PLATFORMS)
 """Holders who cannot be told from the first person."""
 
 # Fibonacci hashing: any run of clips has its share, and a larger share keeps those of a smaller one.
